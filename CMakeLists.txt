@@ -1,0 +1,35 @@
+cmake_minimum_required(VERSION 3.18)
+project(miniFR VERSION 1.0.0 LANGUAGES C)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_C_FLAGS_RELEASE "-O2")
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+add_compile_definitions(_GNU_SOURCE)
+add_compile_options(-Wall -Wextra -ffp-contract=off)
+
+find_package(MPI REQUIRED COMPONENTS C)
+find_package(OpenMP REQUIRED COMPONENTS C)
+set(HDF5_PREFER_PARALLEL ON)
+find_package(HDF5 1.10 REQUIRED COMPONENTS C)
+find_library(METIS_LIBRARY metis REQUIRED)
+find_library(JANSSON_LIBRARY jansson REQUIRED)
+find_library(XXHASH_LIBRARY xxhash REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS src/*/*.c)
+add_library(minifr_core STATIC ${sources})
+target_include_directories(minifr_core PUBLIC src .)
+target_include_directories(minifr_core SYSTEM PUBLIC ${HDF5_INCLUDE_DIRS})
+target_link_libraries(minifr_core PUBLIC MPI::MPI_C OpenMP::OpenMP_C ${HDF5_LIBRARIES}
+  ${METIS_LIBRARY} ${JANSSON_LIBRARY} ${XXHASH_LIBRARY} ${CMAKE_DL_LIBS} m)
+
+add_executable(minifr src/main.c)
+target_link_libraries(minifr PRIVATE minifr_core)
+
+include(CTest)
+if(BUILD_TESTING)
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,52 @@
+#include "base/comm.h"
+
+#include "base/macros.h"
+
+int comm_rank(MPI_Comm comm)
+{
+    int rank;
+    MPI_Comm_rank(comm, &rank);
+    return rank;
+}
+
+int comm_size(MPI_Comm comm)
+{
+    int size;
+    MPI_Comm_size(comm, &size);
+    return size;
+}
+
+bool comm_is_running(void)
+{
+    int started, finished;
+    MPI_Initialized(&started);
+    MPI_Finalized(&finished);
+    return started && !finished;
+}
+
+int comm_world_rank(void)
+{
+    return comm_is_running() ? comm_rank(MPI_COMM_WORLD) : 0;
+}
+
+MPI_Comm comm_split_node(MPI_Comm comm)
+{
+    MPI_Comm node;
+    MPI_Comm_split_type(comm, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
+    return node;
+}
+
+void comm_broadcast(void *data, size_t size, int root, MPI_Comm comm)
+{
+    const size_t piece = (size_t)1 << 30; /* MPI counts are ints */
+    for (size_t sent = 0; sent < size; sent += piece)
+        MPI_Bcast((char *)data + sent, (int)MIN(piece, size - sent), MPI_BYTE, root, comm);
+}
+
+void comm_broadcast_new(Arena *arena, char **data, size_t *size, int root, MPI_Comm comm)
+{
+    comm_broadcast(size, sizeof *size, root, comm);
+    if (comm_rank(comm) != root)
+        *data = ARENA_NEW(arena, char, *size + 1);
+    comm_broadcast(*data, *size, root, comm);
+}

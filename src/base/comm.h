@@ -1,0 +1,25 @@
+/* Small MPI helpers. Sizes are in bytes and may pass 2 GiB. */
+#pragma once
+
+#include <mpi.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "base/arena.h"
+
+int comm_rank(MPI_Comm comm);
+int comm_size(MPI_Comm comm);
+
+bool comm_is_running(void);
+
+/* 0 when MPI is not running. */
+int comm_world_rank(void);
+
+/* Collective. The ranks of `comm` that share this rank's memory; the caller frees it. */
+MPI_Comm comm_split_node(MPI_Comm comm);
+
+/* Collective. */
+void comm_broadcast(void *data, size_t size, int root, MPI_Comm comm);
+
+/* Collective. The other ranks learn `*size` and get a copy in `arena`, followed by a NUL. */
+void comm_broadcast_new(Arena *arena, char **data, size_t *size, int root, MPI_Comm comm);

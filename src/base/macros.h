@@ -1,0 +1,7 @@
+#pragma once
+
+#define LENGTH(array) ((int)(sizeof(array) / sizeof *(array)))
+#define MIN(a, b) ((a) < (b) ? (a) : (b))
+#define MAX(a, b) ((a) > (b) ? (a) : (b))
+#define DIVIDE_UP(count, step) (((count) + (step)-1) / (step))
+#define ROUND_UP(count, step) (DIVIDE_UP(count, step) * (step))

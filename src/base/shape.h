@@ -1,0 +1,41 @@
+/* The reference shapes: vertices, faces, and the ways two faces can meet. */
+#pragma once
+
+/* In the order of their names, because that order decides the left side of a face.
+ * The line comes last: it is a face and a factor, never an element. */
+typedef enum { SHAPE_HEX, SHAPE_PRI, SHAPE_QUAD, SHAPE_TET, SHAPE_TRI, SHAPE_LINE } Shape;
+
+enum { ELEMENT_SHAPES = SHAPE_LINE, ALL_SHAPES, MAX_FACES = 6, MAX_ORIENTATIONS = 8 };
+
+typedef struct {
+    Shape shape;
+    /* The element's vertices that the face shape's own vertices land on. This fixes the face's
+     * coordinates, and so the order of its flux points. */
+    int vertices[4];
+    double normal[3]; /* outward; not of unit length on oblique faces */
+} ShapeFace;
+
+typedef struct {
+    const char *name;
+    int dimensions;
+    int vertex_count;
+    double vertices[8][3]; /* x varies fastest, then y, then z */
+    int face_count;
+    ShapeFace faces[MAX_FACES];
+    /* For shapes that are faces: under orientation o, this side's vertex c is the other side's
+     * vertex orientations[o][c]. */
+    int orientation_count;
+    int orientations[MAX_ORIENTATIONS][4];
+} ShapeInfo;
+
+extern const ShapeInfo shape_info[ALL_SHAPES];
+
+/* The number of nodes, or solution points, of degree `order`. */
+int shape_points(Shape shape, int order);
+
+/* Fills lattice[shape_points][3] with each equispaced node's indices, from 0 to `order`, in
+ * storage order: x fastest, then y, then z. Its reference position is -1 + 2 index / order. */
+void shape_lattice(Shape shape, int order, int (*lattice)[3]);
+
+/* Where a vertex comes among those nodes. */
+int shape_vertex_node(Shape shape, int order, int vertex);

@@ -1,0 +1,23 @@
+/* The MESH and CASE.ini of a command line, loaded and checked against each other.
+ * The loaders are collective; call problem_free whatever they return. */
+#pragma once
+
+#include "cli/options.h"
+#include "config/case.h"
+#include "mesh/mesh.h"
+
+typedef struct {
+    Mesh mesh;
+    Case setup;
+} Problem;
+
+/* The mesh is the first argument. The config is the file `config_name`, or, if `config_text` is
+ * not NULL, that text, which messages then call `config_name`. */
+bool problem_load(Problem *problem, const Options *options, const char *config_name,
+                  const char *config_text, Error *error);
+
+/* The same with mesh_describe in place of mesh_load, so the mesh has no elements. */
+bool problem_describe(Problem *problem, const Options *options, const char *config_name,
+                      Error *error);
+
+void problem_free(Problem *problem);

@@ -1,0 +1,99 @@
+/* A config, checked against a mesh and turned into typed values. The same on every rank. */
+#pragma once
+
+#include "base/arena.h"
+#include "base/error.h"
+#include "base/shape.h"
+#include "config/expression.h"
+#include "kernels/choices.h"
+
+enum { MAX_VARIABLES = 5, MAX_ORDER = 7, MAX_SIMPLEX_ORDER = 6 };
+
+typedef enum { POINTS_GAUSS, POINTS_LOBATTO } LinePoints;
+typedef enum { SCHEME_EULER, SCHEME_TVD_RK3, SCHEME_RK4, SCHEME_RK34, SCHEME_RK45 } Scheme;
+typedef enum { CONTROLLER_NONE, CONTROLLER_PI, CONTROLLER_CFL } ControllerType;
+
+typedef struct {
+    bool viscous, sutherland;
+    double gamma, mu, prandtl, cp_t_ref, cp_t_s;
+    RiemannSolver riemann_solver;
+    double ldg_beta, ldg_tau;
+} Physics;
+
+typedef struct {
+    Scheme scheme;
+    ControllerType controller;
+    double start, end, dt, dt_min, dt_max;
+    double cfl;
+    double atol, rtol, safety_factor, min_factor, max_factor, pi_alpha, pi_beta;
+    bool uniform_norm;
+} TimeSettings;
+
+typedef struct {
+    BoundaryType type;
+    const Expression *given[GIVEN_COUNT]; /* NULL where the type takes no such value */
+} BoundarySettings;
+
+typedef struct {
+    int device_id;         /* -1: the local rank modulo the visible devices */
+    bool device_aware_mpi; /* mpi-type = cuda-aware or hip-aware */
+} DeviceSettings;
+
+typedef enum {
+    MONITOR_INTEGRATE,
+    MONITOR_FLUID_FORCE,
+    MONITOR_SAMPLER,
+    MONITOR_RESIDUAL,
+    MONITOR_DT_STATS
+} MonitorType;
+
+typedef struct {
+    MonitorType type;
+    const char *place; /* "case.ini:31: [soln-plugin-sampler]", to start messages with */
+    const char *file;
+    bool header;
+    int interval;          /* nsteps; for dtstats, flushsteps */
+    int quadrature_degree; /* 0: the solution or flux points */
+    double norm;           /* INFINITY for the maximum; 0 for a plain integral */
+
+    int integrand_count;
+    const char **integrand_names; /* the keys, such as "int-E" */
+    const Expression **integrands;
+
+    int boundary; /* fluidforce: an index into the mesh's boundaries */
+    bool moments;
+    double moment_origin[3];
+
+    int sample_count;
+    double (*samples)[3];
+    bool sample_conserved; /* format = conservative */
+} MonitorSettings;
+
+typedef struct {
+    const char *place;
+    double interval;     /* dt-out */
+    const char *folder;  /* basedir */
+    const char *pattern; /* basename, already checked: see config/pattern.h */
+} WriterSettings;
+
+typedef struct {
+    Arena arena;
+    int dimensions, variables, order;
+    bool single_precision;
+    LinePoints line_points; /* for solution and flux points alike */
+    Physics physics;
+    TimeSettings time;
+    DeviceSettings cuda, hip;
+
+    const Expression *initial[MAX_VARIABLES]; /* [variables]: rho, the velocity, p */
+    const Expression *source[MAX_VARIABLES];  /* [variables], conserved; all NULL without one */
+    BoundarySettings *boundaries;             /* one for each of the mesh's, in its order */
+
+    int check_interval; /* steps between checks for a diverged state */
+    int monitor_count, writer_count;
+    MonitorSettings *monitors;
+    WriterSettings *writers;
+    bool single_writer; /* [soln-output] mode = single: one rank writes solution files */
+
+    const char *text; /* every default and override, numbers resolved, as PyFR would accept it */
+} Case;

@@ -1,0 +1,11 @@
+/* Lagrange bases of degree `order` through shape_points(shape, order) points.
+ * Matrices are row-major and live in `arena`. */
+#pragma once
+
+#include "element/points.h"
+
+/* [to.count][from.count] */
+double *basis_interpolation(Arena *arena, Shape shape, int order, Points from, Points to);
+
+/* [dimensions][to.count][from.count] */
+double *basis_derivatives(Arena *arena, Shape shape, int order, Points from, Points to);

@@ -1,0 +1,28 @@
+/* Point sets and quadrature rules on the reference shapes. */
+#pragma once
+
+#include "base/arena.h"
+#include "base/shape.h"
+#include "config/case.h"
+
+typedef struct {
+    int count;
+    double (*positions)[3]; /* unused coordinates are 0 */
+    double *weights;        /* NULL for points that are no quadrature rule */
+} Points;
+
+/* The solution points of degree `order`, in PyFR's order; on a face shape, its flux points.
+ * In a product shape the simplex varies fastest, then x, y and z. */
+Points points_for_solution(Arena *arena, Shape shape, LinePoints family, int order);
+
+/* The nodes of shape_lattice. */
+Points points_equispaced(Arena *arena, Shape shape, int order);
+
+/* A rule exact to `degree`: on lines, quads and hexes, the smallest of the family. */
+Points points_for_quadrature(Arena *arena, Shape shape, LinePoints family, int degree);
+
+/* Points of a face's shape, in the coordinates of the element; the weights carry over. */
+Points points_on_face(Arena *arena, Shape shape, int face, Points points);
+
+/* [orientation][count]: the other side's point that coincides with each of this side's. */
+int *points_face_permutations(Arena *arena, Shape face_shape, Points points);

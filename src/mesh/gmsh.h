@@ -1,0 +1,6 @@
+/* Gmsh files, versions 2.2 and 4.1. Free `mesh->arena` whatever the result. */
+#pragma once
+
+#include "mesh/whole_mesh.h"
+
+bool gmsh_read(WholeMesh *mesh, const char *path, const MeshSettings *settings, Error *error);

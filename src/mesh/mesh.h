@@ -1,0 +1,64 @@
+/* One rank's part of a mesh. */
+#pragma once
+
+#include <stdint.h>
+
+#include "base/arena.h"
+#include "base/error.h"
+#include "base/shape.h"
+#include "config/mesh_settings.h"
+
+/* An element's position among the mesh's elements of its shape. */
+typedef int64_t ElementNumber;
+
+enum { NOT_A_BOUNDARY = -1 };
+
+/* What lies across a face: a boundary, or a face of an element, perhaps the same element. */
+typedef struct {
+    ElementNumber element;
+    int32_t rank; /* the owner of that element */
+    int16_t boundary;
+    uint8_t shape : 4, face : 4;
+    uint8_t orientation; /* seen from this side: see ShapeInfo.orientations */
+} FaceLink;
+
+typedef struct {
+    int64_t total; /* on all ranks */
+    int order;     /* of the geometry; like `total`, known even where `count` is 0 */
+    int count;
+    ElementNumber *numbers; /* [count], ascending */
+    int64_t *tags;          /* [count], as the mesh file calls them; NULL where it has none */
+    double *nodes;          /* [count][shape_points(shape, order)][dimensions], as shape_lattice */
+    FaceLink *links;        /* [count][faces] */
+} Cells;
+
+typedef struct {
+    Arena arena;
+    int dimensions;
+    Cells cells[ELEMENT_SHAPES];
+    int boundary_count;
+    const char **boundary_names; /* in lower case; untagged faces are "default" */
+    char uuid[37];
+} Mesh;
+
+typedef struct {
+    const char *name; /* a .msh, a .pyfrm or a box:... */
+    MeshSettings settings;
+    bool force_metis;
+    int order; /* of the solution, to weight shapes by their cost */
+} MeshRequest;
+
+/* Collective. Every rank gets at least one element. Call mesh_free whatever the result. */
+bool mesh_load(Mesh *mesh, const MeshRequest *request, MPI_Comm comm, Error *error);
+
+/* What a mesh would be on `ranks` ranks, with no elements: dimensions, totals, orders, boundaries
+ * and uuid. It takes no time for a box. Not collective. */
+bool mesh_describe(Mesh *mesh, const MeshRequest *request, int ranks, Error *error);
+
+void mesh_free(Mesh *mesh);
+
+/* The index of one of this rank's elements, or -1. */
+int mesh_find(const Cells *cells, ElementNumber number);
+
+/* "hex 12 (tag 108)", for messages. */
+const char *mesh_name_element(Arena *arena, const Mesh *mesh, Shape shape, int index);

@@ -1,0 +1,22 @@
+/* A connected mesh held by one rank, on its way to being partitioned or written. */
+#pragma once
+
+#include "mesh/mesh.h"
+
+typedef struct {
+    int64_t count;
+    int order;
+    int64_t *tags;   /* [count], or NULL */
+    int64_t *nodes;  /* [count][shape_points(shape, order)] node indices, as shape_lattice */
+    FaceLink *links; /* [count][faces], without ranks and orientations */
+} WholeCells;
+
+typedef struct {
+    Arena arena;
+    int dimensions;
+    int64_t node_count;
+    double *coordinates; /* [node_count][dimensions] */
+    WholeCells cells[ELEMENT_SHAPES];
+    int boundary_count;
+    const char **boundary_names;
+} WholeMesh;
