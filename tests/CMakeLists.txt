@@ -1,5 +1,12 @@
 # One CTest test for each unit/test_*.c (cmocka) and each system/test_*.py (pytest).
 
+option(MINIFR_REQUIRE_TESTS "Fail, rather than leave tests out, if their tools are missing" OFF)
+if(MINIFR_REQUIRE_TESTS)
+  set(if_missing FATAL_ERROR)
+else()
+  set(if_missing STATUS)
+endif()
+
 file(STRINGS environment.txt test_environment REGEX "^[A-Za-z]")
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS environment.txt)
 list(APPEND test_environment
@@ -7,10 +14,12 @@ list(APPEND test_environment
   "MINIFR_CACHE=${PROJECT_BINARY_DIR}/kernel-cache"
   "MINIFR_MPIRUN=${MPIEXEC_EXECUTABLE}")
 
-# Adds a test that runs the given command in the tests' environment.
+# Adds a test that runs the given command in the tests' environment. Open MPI's jobs create and
+# remove their common session folder without a lock, so each test gets its own.
 function(minifr_add_test name)
   add_test(NAME ${name} COMMAND ${ARGN})
-  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${test_environment}" TIMEOUT 900)
+  set(session "OMPI_MCA_orte_tmpdir_base=${PROJECT_BINARY_DIR}/tests/sessions/${name}")
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${test_environment};${session}" TIMEOUT 900)
 endfunction()
 
 # Sets MINIFR_TEST_PYTHON to the first Python that has every module that the system tests import.
@@ -32,7 +41,7 @@ minifr_find_library(cmocka cmocka.h cmocka OPTIONAL)
 if(TARGET cmocka::cmocka)
   file(GLOB unit_tests CONFIGURE_DEPENDS unit/test_*.c)
 else()
-  message(STATUS "Skipping the unit tests: cmocka was not found")
+  message(${if_missing} "The unit tests are left out: cmocka was not found.")
 endif()
 foreach(source IN LISTS unit_tests)
   get_filename_component(name "${source}" NAME_WE)
@@ -46,7 +55,8 @@ find_test_python()
 if(MINIFR_TEST_PYTHON)
   file(GLOB system_tests CONFIGURE_DEPENDS system/test_*.py)
 else()
-  message(STATUS "Skipping the system tests: no Python has pytest, numpy, h5py, matplotlib and vtk")
+  message(${if_missing}
+    "The system tests are left out: no python3 has pytest, numpy, h5py, matplotlib and vtk.")
 endif()
 foreach(source IN LISTS system_tests)
   get_filename_component(name "${source}" NAME_WE)

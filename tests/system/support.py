@@ -51,7 +51,7 @@ def start(folder, *arguments, ranks=1, threads=1, env=None):
 
 
 def stop(process):
-    """Ends a run and its ranks, which only the launcher knows: so it is asked before it is killed."""
+    """Ends a run. Only the launcher knows the ranks, so it is asked before it is killed."""
     os.killpg(process.pid, signal.SIGTERM)
     try:
         return process.communicate(timeout=5)
@@ -75,7 +75,7 @@ def finish(process, status=0, timeout=TIMEOUT):
 
 
 def run(folder, *arguments, status=0, timeout=TIMEOUT, **options):
-    """Runs miniFR in `folder`. Takes the options of `start` and `finish`; gives stdout and stderr."""
+    """Runs miniFR in `folder`, with the options of `start` and `finish`."""
     return finish(start(folder, *arguments, **options), status, timeout)
 
 
