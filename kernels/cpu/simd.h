@@ -1,0 +1,132 @@
+/* Arithmetic on vectors of VECTOR_BYTES. The compiler's vector extensions do most of it. */
+#pragma once
+
+#if VECTOR_BYTES == 64
+#define X86(name) _mm512_##name
+#elif VECTOR_BYTES == 32
+#define X86(name) _mm256_##name
+#else
+#define X86(name) _mm_##name
+#endif
+
+#if SINGLE_PRECISION
+#define X86_REAL(name) X86(name##_ps)
+#define NEON_REAL(name) name##_f32
+#define SCALAR_MATH(name) __builtin_##name##f
+#else
+#define X86_REAL(name) X86(name##_pd)
+#define NEON_REAL(name) name##_f64
+#define SCALAR_MATH(name) __builtin_##name
+#endif
+
+#if defined(__FMA__)
+#include <immintrin.h>
+#elif defined(__aarch64__)
+#include <arm_neon.h>
+#endif
+
+enum { LANES = VECTOR_BYTES / sizeof(scalar), WORDS = VECTOR_BYTES / sizeof(int) };
+
+typedef scalar real __attribute__((vector_size(VECTOR_BYTES)));
+typedef __typeof__((real){0} < (real){0}) mask;
+typedef int words __attribute__((vector_size(VECTOR_BYTES)));
+
+KERNEL_FUNCTION real real_splat(double value)
+{
+    return (scalar)value - (real){0};
+}
+
+KERNEL_FUNCTION scalar real_lane(real value, int lane)
+{
+    return value[lane];
+}
+
+KERNEL_FUNCTION real real_select(mask condition, real if_true, real if_false)
+{
+    return (real)((condition & (mask)if_true) | (~condition & (mask)if_false));
+}
+
+KERNEL_FUNCTION int mask_any(mask condition)
+{
+    int any = 0;
+    EACH (lane, LANES)
+        any |= (int)condition[lane];
+    return any;
+}
+
+KERNEL_FUNCTION real real_abs(real value)
+{
+    return (real)((mask)value & ~(mask)real_splat(-0.0));
+}
+
+KERNEL_FUNCTION real real_min(real a, real b)
+{
+    return real_select(a < b, a, b);
+}
+
+KERNEL_FUNCTION real real_max(real a, real b)
+{
+    return real_select(a > b, a, b);
+}
+
+/* a b + c, rounded once on every processor that can. */
+KERNEL_FUNCTION real real_fma(real a, real b, real c)
+{
+#if defined(__FMA__)
+    return X86_REAL(fmadd)(a, b, c);
+#elif defined(__aarch64__)
+    return NEON_REAL(vfmaq)(c, a, b);
+#else
+    return a * b + c;
+#endif
+}
+
+KERNEL_FUNCTION real real_sqrt(real value)
+{
+#if defined(__FMA__)
+    return X86_REAL(sqrt)(value);
+#elif defined(__aarch64__)
+    return NEON_REAL(vsqrtq)(value);
+#else
+    EACH (lane, LANES)
+        value[lane] = SCALAR_MATH(sqrt)(value[lane]);
+    return value;
+#endif
+}
+
+/* Word i of the result is word from[i] of `value`. One form serves both precisions. */
+KERNEL_FUNCTION real real_permute(real value, words from)
+{
+#if defined(__FMA__) && VECTOR_BYTES == 64
+    return (real)_mm512_permutexvar_ps((__m512i)from, (__m512)value);
+#elif defined(__FMA__) && VECTOR_BYTES == 32
+    return (real)_mm256_permutevar8x32_ps((__m256)value, (__m256i)from);
+#else
+    words moved;
+    EACH (i, WORDS)
+        moved[i] = ((words)value)[from[i]];
+    return (real)moved;
+#endif
+}
+
+/* The C library's functions, lane by lane, so that a value does not depend on its lane. */
+#define LANEWISE(name, parameters, ...)                                                            \
+    KERNEL_FUNCTION real real_##name parameters                                                    \
+    {                                                                                              \
+        real result;                                                                               \
+        EACH (lane, LANES)                                                                         \
+            result[lane] = SCALAR_MATH(name)(__VA_ARGS__);                                         \
+        return result;                                                                             \
+    }
+
+LANEWISE(sin, (real a), a[lane])
+LANEWISE(cos, (real a), a[lane])
+LANEWISE(tan, (real a), a[lane])
+LANEWISE(asin, (real a), a[lane])
+LANEWISE(acos, (real a), a[lane])
+LANEWISE(atan, (real a), a[lane])
+LANEWISE(exp, (real a), a[lane])
+LANEWISE(log, (real a), a[lane])
+LANEWISE(tanh, (real a), a[lane])
+LANEWISE(atan2, (real a, real b), a[lane], b[lane])
+LANEWISE(pow, (real a, real b), a[lane], b[lane])

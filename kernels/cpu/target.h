@@ -1,0 +1,64 @@
+/* Kernels on a CPU: a real is a SIMD vector with one item in each lane. */
+#pragma once
+
+#include "kernels/cpu/simd.h"
+
+/* The lanes that lie side by side in memory. */
+enum { RUN_LANES = LAYOUT_K == LAYOUT_ALL || LAYOUT_K > LANES ? LANES : LAYOUT_K };
+
+typedef scalar lane_run __attribute__((vector_size(RUN_LANES * sizeof(scalar))));
+
+/* `item` starts a batch. */
+KERNEL_FUNCTION real field_load(Field field, int item, int point, int variable)
+{
+    if (RUN_LANES == LANES)
+        return *(const real *)field_address(field, item, point, variable);
+    real value;
+    EACH (run, LANES / RUN_LANES) {
+        const lane_run part =
+            *(const lane_run *)field_address(field, item + run * RUN_LANES, point, variable);
+        EACH (lane, RUN_LANES)
+            value[run * RUN_LANES + lane] = part[lane];
+    }
+    return value;
+}
+
+KERNEL_FUNCTION void field_store(Field field, int item, int point, int variable, real value)
+{
+    if (RUN_LANES == LANES) {
+        *(real *)field_address(field, item, point, variable) = value;
+        return;
+    }
+    EACH (run, LANES / RUN_LANES) {
+        lane_run part;
+        EACH (lane, RUN_LANES)
+            part[lane] = value[run * RUN_LANES + lane];
+        *(lane_run *)field_address(field, item + run * RUN_LANES, point, variable) = part;
+    }
+}
+
+/* Scalar loads and inserts: gather instructions are slower on most processors. */
+KERNEL_FUNCTION real field_gather(Field field, const int items[LANES], int point, int variable)
+{
+    const Offset within = layout_offset(kernel_layout(), field, 0, point, variable);
+    real value;
+    EACH (lane, LANES)
+        value[lane] = field_address(field, items[lane], 0, 0)[within];
+    return value;
+}
+
+/* What the backend calls, on one thread, for some whole batches. */
+#define CPU_KERNEL(name, Arguments)                                                                \
+    void name(const Arguments *restrict args, int first, int count,                                \
+              __attribute__((unused)) int points, __attribute__((unused)) void *restrict scratch)
+
+#define POINTWISE_KERNEL(name, Arguments)                                                          \
+    KERNEL_FUNCTION void name##_at(const Arguments *args, int item, int point);                    \
+    CPU_KERNEL(name, Arguments)                                                                    \
+    {                                                                                              \
+        for (int item = first; item < first + count; item += LANES)                                \
+            for (int point = 0; point < points; point++)                                           \
+                name##_at(args, item, point);                                                      \
+    }                                                                                              \
+    KERNEL_FUNCTION void name##_at(const Arguments *args, int item,                                \
+                                   __attribute__((unused)) int point)

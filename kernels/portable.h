@@ -1,0 +1,16 @@
+/* Kernel code is written in the common subset of C and C++, without system headers, so that the
+ * host, the C compiler, NVRTC and hipRTC all read the same text. */
+#pragma once
+
+#if defined(__CUDACC__) || defined(__HIP__)
+#define KERNEL_FUNCTION static __device__ inline __attribute__((always_inline))
+#define KERNEL_TABLE static __device__ const
+#define UNROLL _Pragma("unroll")
+#else
+#define KERNEL_FUNCTION static inline __attribute__((always_inline))
+#define KERNEL_TABLE static const __attribute__((unused))
+#define UNROLL _Pragma("GCC unroll 32")
+#endif
+
+/* A loop that is unrolled, so that its arrays stay in registers and its tables become constants. */
+#define EACH(index, count) UNROLL for (int index = 0; index < (count); index++)

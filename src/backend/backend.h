@@ -1,0 +1,120 @@
+/* All that the solver knows of the hardware. Work is queued in order and may run later; calls that
+ * return data to the host wait for it. A failure of the device after set-up aborts the job. */
+#pragma once
+
+#include "base/arena.h"
+#include "base/error.h"
+#include "config/case.h"
+#include "kernels/reduction.h"
+
+typedef enum {
+    PHASE_FLUX,
+    PHASE_UPDATE,
+    PHASE_BOUNDARY,
+    PHASE_PACK,
+    PHASE_WAIT,
+    PHASE_REDUCTION,
+    PHASE_OUTPUT,
+    PHASE_COUNT
+} Phase;
+
+extern const char *const phase_names[PHASE_COUNT];
+
+typedef struct Backend Backend;
+typedef struct Module Module;
+typedef struct Kernel Kernel;
+
+typedef struct {
+    const Kernel *kernel;
+    const void *arguments; /* read during the call that queues the launch */
+    int argument_size;
+    int first, count; /* items; both are multiples of the backend's width */
+    int points;       /* for a pointwise kernel, how many it visits in each item */
+    Phase phase;
+} Launch;
+
+/* Worker w runs launches starts[w] to starts[w + 1] - 1 in order, side by side with the others. */
+typedef struct {
+    Launch *launches;
+    int *starts; /* [workers + 1] */
+} Sweep;
+
+/* The host calls this now and then while it runs a sweep, so that messages keep moving. */
+typedef struct {
+    void (*call)(void *context);
+    void *context;
+} Poll;
+
+/* The buffers of one halo exchange, as the kernels see them and as MPI does. */
+typedef struct {
+    size_t send_bytes, receive_bytes; /* set before open_channel; either may be 0 */
+    void *send, *receive;
+    void *mpi_send, *mpi_receive;
+    void *state; /* the backend's own */
+} Channel;
+
+typedef enum { ACCESS_READ, ACCESS_WRITE } Access;
+
+typedef struct {
+    /* Collective, with the same texts on every rank. Compiles an embedded kernel source with
+     * `parameters` as its parameters.h, or takes it from the cache. The backend owns the module. */
+    bool (*load)(Backend *, const char *source, const char *parameters, Module **, Error *);
+    const Kernel *(*find)(Backend *, Module *, const char *name);
+
+    /* Device memory, zeroed and aligned for any vector. Running out aborts. */
+    void *(*allocate)(Backend *, size_t bytes);
+    void (*release)(Backend *, void *data, size_t bytes);
+    size_t (*available_bytes)(Backend *); /* this rank's share of what is free; collective */
+
+    /* Host access to device memory. Under ACCESS_WRITE the view's contents are undefined, and all
+     * of it reaches the device at unmap. */
+    void *(*map)(Backend *, void *data, size_t bytes, Access);
+    void (*unmap)(Backend *, void *data, void *view, size_t bytes, Access);
+
+    void (*launch)(Backend *, const Launch *); /* divided among the workers */
+    void (*sweep)(Backend *, const Sweep *, Poll);
+
+    /* Runs the "reduce" kernel of `reduce_source`, with count > 0, and waits for its result. */
+    void (*reduce)(Backend *, const Kernel *, const ReduceArguments *, Reduction *result);
+
+    void (*open_channel)(Backend *, Channel *);
+    void (*close_channel)(Backend *, Channel *);
+    void (*channel_packed)(Backend *, Channel *);   /* after queueing the pack kernels */
+    void (*channel_wait)(Backend *, Channel *);     /* returns once MPI may use both buffers */
+    void (*channel_received)(Backend *, Channel *); /* before queueing the unpack kernels */
+
+    /* Waits for all queued work, and brings `seconds` up to date. */
+    void (*synchronize)(Backend *);
+    void (*destroy)(Backend *);
+} BackendOperations;
+
+struct Backend {
+    BackendOperations op;
+    Arena arena;
+    MPI_Comm comm;
+    const char *name;
+    const char *device;         /* for people, such as "NVIDIA H100" or "x86-64, 512-bit vectors" */
+    const char *element_source; /* has the kernels "traces", "flux" and "update" */
+    const char *reduce_source;
+    int width;   /* the items in a batch, and the default K; the same on every rank */
+    int workers; /* threads, or 1 for a device */
+    /* A device runs behind the host and wants few, large launches. */
+    bool is_device;
+    double seconds[PHASE_COUNT];
+};
+
+typedef struct {
+    const char *name; /* "openmp", "cuda" or "hip" */
+    bool single_precision;
+    DeviceSettings device;
+    /* For precompile: needs no device, fills the cache, and runs nothing. A backend then supplies
+     * only `load` and `destroy`. */
+    bool compile_only;
+    const char *arch; /* with compile_only; NULL for this machine's */
+} BackendRequest;
+
+/* Collective. */
+bool backend_create(Backend **backend, const BackendRequest *request, MPI_Comm comm, Error *error);
+
+/* Accepts NULL. */
+void backend_destroy(Backend *backend);

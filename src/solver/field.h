@@ -1,0 +1,23 @@
+/* Arrays in the backend's memory. The solver owns them all and frees them with itself. */
+#pragma once
+
+#include "solver/solver.h"
+
+/* The elements allocated for `count` of them: whole batches and whole blocks. */
+int field_pitch(Layout layout, int width, int count);
+
+/* Zeroed, in the solver's layout and precision. */
+Field field_create(Solver *solver, int count, int points, int variables);
+
+/* A plain array. */
+const void *field_upload_array(Solver *solver, const void *data, size_t bytes);
+
+/* Both give or take one item's values as [point][variable], and are called from many threads. */
+typedef void FieldProducer(const void *context, int item, double *values);
+typedef void FieldConsumer(void *context, int item, const double *values);
+
+/* Sets items 0 to count - 1; the padding after them becomes copies of the last. */
+void field_write(Solver *solver, Field field, int count, FieldProducer *produce,
+                 const void *context);
+
+void field_read(Solver *solver, Field field, int count, FieldConsumer *consume, void *context);
