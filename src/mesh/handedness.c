@@ -1,0 +1,74 @@
+#include "mesh/handedness.h"
+
+#include <string.h>
+
+#include "mesh/gmsh_types.h"
+
+/* Fills slopes[dimensions][nodes], which give the cell's reference axes from its nodes. */
+static const double *centre_slopes(Arena *arena, Shape shape, int order)
+{
+    const ShapeInfo *info = &shape_info[shape];
+    const int width = shape_points(shape, order);
+    const int ends[3] = {1, 2, shape == SHAPE_HEX ? 4 : 3};
+    double *slopes = ARENA_NEW(arena, double, 3 * width);
+    for (int d = 0; d < info->dimensions; d++) {
+        slopes[d * width] = -1;
+        slopes[d * width + shape_vertex_node(shape, order, ends[d])] = 1;
+    }
+    return slopes;
+}
+
+static double centre_jacobian(const WholeMesh *mesh, const int64_t *nodes, int width,
+                              const double *slopes)
+{
+    const int dimensions = mesh->dimensions;
+    const double *origin = mesh->coordinates + nodes[0] * dimensions;
+    double a[3][3] = {[2][2] = dimensions == 2};
+    for (int n = 1; n < width; n++)
+        for (int i = 0; i < dimensions; i++)
+            for (int d = 0; d < dimensions; d++)
+                a[i][d] += slopes[i * width + n] *
+                           (mesh->coordinates[nodes[n] * dimensions + d] - origin[d]);
+    return a[0][0] * (a[1][1] * a[2][2] - a[1][2] * a[2][1]) -
+           a[0][1] * (a[1][0] * a[2][2] - a[1][2] * a[2][0]) +
+           a[0][2] * (a[1][0] * a[2][1] - a[1][1] * a[2][0]);
+}
+
+/* Fills mirror[n] with the node whose x and y indices are node n's y and x. */
+static void find_mirror(Shape shape, int order, int *mirror)
+{
+    int lattice[GMSH_MAX_NODES][3];
+    shape_lattice(shape, order, lattice);
+    const int width = shape_points(shape, order);
+    for (int n = 0; n < width; n++)
+        for (int m = 0; m < width; m++)
+            if (lattice[n][0] == lattice[m][1] && lattice[n][1] == lattice[m][0] &&
+                lattice[n][2] == lattice[m][2])
+                mirror[n] = m;
+}
+
+static void turn_cells(WholeMesh *mesh, Arena *arena, Shape shape)
+{
+    WholeCells *cells = &mesh->cells[shape];
+    const int width = shape_points(shape, cells->order);
+    const double *slopes = centre_slopes(arena, shape, cells->order);
+    int mirror[GMSH_MAX_NODES] = {0};
+    find_mirror(shape, cells->order, mirror);
+    for (int64_t e = 0; e < cells->count; e++) {
+        int64_t *nodes = cells->nodes + e * width, before[GMSH_MAX_NODES];
+        if (centre_jacobian(mesh, nodes, width, slopes) >= 0)
+            continue;
+        memcpy(before, nodes, (size_t)width * sizeof *nodes);
+        for (int n = 0; n < width; n++)
+            nodes[n] = before[mirror[n]];
+    }
+}
+
+void handedness_make_right(WholeMesh *mesh)
+{
+    Arena arena = {0};
+    for (int shape = 0; shape < ELEMENT_SHAPES; shape++)
+        if (mesh->cells[shape].count)
+            turn_cells(mesh, &arena, shape);
+    arena_free(&arena);
+}

@@ -1,0 +1,144 @@
+#include "mesh/hanging.h"
+
+#include <math.h>
+
+#include "mesh/point_tree.h"
+
+typedef struct {
+    const WholeMesh *mesh;
+    const Face *face;
+    int64_t index;
+    double tolerance;
+    int vertex_count, node_count;
+    Position vertices[4], nodes[MAX_FACE_NODES];
+} Target;
+
+static Position minus(Position a, Position b)
+{
+    return (Position){{a.x[0] - b.x[0], a.x[1] - b.x[1], a.x[2] - b.x[2]}};
+}
+
+static double dot(Position a, Position b)
+{
+    return a.x[0] * b.x[0] + a.x[1] * b.x[1] + a.x[2] * b.x[2];
+}
+
+static Position cross(Position a, Position b)
+{
+    return (Position){{a.x[1] * b.x[2] - a.x[2] * b.x[1], a.x[2] * b.x[0] - a.x[0] * b.x[2],
+                       a.x[0] * b.x[1] - a.x[1] * b.x[0]}};
+}
+
+static bool on_segment(Position point, Position a, Position b, double tolerance)
+{
+    const Position along = minus(b, a), offset = minus(point, a), aside = cross(along, offset);
+    return dot(offset, along) > 0 && dot(offset, along) < dot(along, along) &&
+           dot(aside, aside) <= tolerance * tolerance * dot(along, along);
+}
+
+static bool on_triangle(Position point, Position a, Position b, Position c, double tolerance)
+{
+    const Position corners[3] = {a, b, c}, normal = cross(minus(b, a), minus(c, a));
+    bool inside = fabs(dot(minus(point, a), normal)) < tolerance * sqrt(dot(normal, normal));
+    for (int i = 0; i < 3; i++) {
+        const Position from = corners[i], to = corners[(i + 1) % 3];
+        if (on_segment(point, from, to, tolerance))
+            return true;
+        inside &= dot(cross(minus(to, from), minus(point, from)), normal) > 0;
+    }
+    return inside;
+}
+
+static bool is_among(Position point, const Position *positions, int count, double tolerance)
+{
+    for (int i = 0; i < count; i++)
+        if (position_distance(point, positions[i]) <= tolerance)
+            return true;
+    return false;
+}
+
+/* A quad need not be flat, so it is split along both of its diagonals. */
+static bool lies_on_target(const TreePoint *probe, const void *context)
+{
+    const Target *target = context;
+    const Position point = probe->position, *v = target->vertices;
+    const double tolerance = target->tolerance;
+    if (probe->id == target->index || is_among(point, v, target->vertex_count, tolerance))
+        return false;
+    if (is_among(point, target->nodes, target->node_count, tolerance) ||
+        position_distance(point, face_centre(target->mesh, target->face)) <= tolerance)
+        return true;
+    if (target->vertex_count == 2)
+        return on_segment(point, v[0], v[1], tolerance);
+    for (int i = 0; i < (target->vertex_count == 4 ? 4 : 1); i++)
+        if (on_triangle(point, v[i], v[(i + 1) % 4], v[(i + 2) % 4], tolerance))
+            return true;
+    return false;
+}
+
+/* The centre of each open face and, once each, their vertices. Returns how many. */
+static int64_t place_probes(const WholeMesh *mesh, Arena *arena, const OpenFaces *open,
+                            TreePoint *probes)
+{
+    bool *placed = ARENA_NEW(arena, bool, mesh->node_count);
+    int64_t count = 0;
+    for (int64_t i = 0; i < open->count; i++) {
+        const Face *face = &open->faces[i];
+        probes[count++] = (TreePoint){.position = face_centre(mesh, face), .id = i};
+        for (int v = 0; v < face_vertex_count(face); v++) {
+            const int64_t node = face->key.vertices[v];
+            if (!placed[node])
+                probes[count++] = (TreePoint){.position = node_position(mesh, node), .id = i};
+            placed[node] = true;
+        }
+    }
+    return count;
+}
+
+static bool check_face(const WholeMesh *mesh, const OpenFaces *open, int64_t index,
+                       const TreePoint *probes, int64_t probe_count, Error *error)
+{
+    const Face *face = &open->faces[index];
+    int64_t nodes[MAX_FACE_NODES];
+    Target target = {.mesh = mesh,
+                     .face = face,
+                     .index = index,
+                     .tolerance = face_tolerance(mesh, face),
+                     .vertex_count = face_vertex_count(face),
+                     .node_count = face_nodes(mesh, face, nodes)};
+    for (int v = 0; v < target.vertex_count; v++)
+        target.vertices[v] = node_position(mesh, face->key.vertices[v]);
+    Bounds bounds = bounds_around(target.vertices[0], 0);
+    for (int n = 0; n < target.node_count; n++) {
+        target.nodes[n] = node_position(mesh, nodes[n]);
+        bounds_include(&bounds, target.nodes[n], target.tolerance);
+    }
+    const TreePoint *hit = point_tree_find(probes, probe_count, &bounds, lies_on_target, &target);
+    return !hit ||
+           error_input(error,
+                       "%s and %s touch at %s without sharing a face; hanging nodes and duplicate "
+                       "nodes are not supported, so make the mesh conforming (in Gmsh, with "
+                       "Coherence or BooleanFragments)",
+                       face_cell_text(mesh, face).text,
+                       face_cell_text(mesh, &open->faces[hit->id]).text,
+                       position_text(mesh, hit->position).text);
+}
+
+bool hanging_check(const WholeMesh *mesh, const OpenFaces *open, const bool *suspect, Error *error)
+{
+    int64_t first = 0;
+    while (first < open->count && !suspect[first])
+        first++;
+    if (first == open->count)
+        return true;
+
+    Arena arena = {0};
+    TreePoint *probes = ARENA_NEW(&arena, TreePoint, 5 * open->count);
+    const int64_t probe_count = place_probes(mesh, &arena, open, probes);
+    point_tree_build(probes, probe_count);
+    bool conforming = true;
+    for (int64_t i = first; i < open->count && conforming; i++)
+        conforming = !suspect[i] || check_face(mesh, open, i, probes, probe_count, error);
+    arena_free(&arena);
+    return conforming;
+}

@@ -1,0 +1,78 @@
+#include "mesh/point_tree.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+Bounds bounds_around(Position centre, double margin)
+{
+    Bounds bounds = {centre, centre};
+    bounds_include(&bounds, centre, margin);
+    return bounds;
+}
+
+void bounds_include(Bounds *bounds, Position position, double margin)
+{
+    for (int d = 0; d < 3; d++) {
+        bounds->lower.x[d] = fmin(bounds->lower.x[d], position.x[d] - margin);
+        bounds->upper.x[d] = fmax(bounds->upper.x[d], position.x[d] + margin);
+    }
+}
+
+static bool bounds_contain(const Bounds *bounds, Position position)
+{
+    for (int d = 0; d < 3; d++)
+        if (position.x[d] < bounds->lower.x[d] || position.x[d] > bounds->upper.x[d])
+            return false;
+    return true;
+}
+
+static int widest_axis(const TreePoint *points, int64_t count)
+{
+    Bounds bounds = bounds_around(points[0].position, 0);
+    for (int64_t i = 1; i < count; i++)
+        bounds_include(&bounds, points[i].position, 0);
+    int widest = 0;
+    for (int d = 1; d < 3; d++)
+        if (bounds.upper.x[d] - bounds.lower.x[d] > bounds.upper.x[widest] - bounds.lower.x[widest])
+            widest = d;
+    return widest;
+}
+
+static int compare_along_axis(const void *first, const void *second)
+{
+    const TreePoint *a = first, *b = second;
+    const double x = a->position.x[a->axis], y = b->position.x[b->axis];
+    return (x > y) - (x < y);
+}
+
+/* The middle point is the root, and the halves on either side of it are its subtrees. */
+void point_tree_build(TreePoint *points, int64_t count)
+{
+    if (count == 0)
+        return;
+    const int axis = widest_axis(points, count);
+    for (int64_t i = 0; i < count; i++)
+        points[i].axis = axis;
+    qsort(points, (size_t)count, sizeof *points, compare_along_axis);
+    const int64_t middle = count / 2;
+    point_tree_build(points, middle);
+    point_tree_build(points + middle + 1, count - middle - 1);
+}
+
+const TreePoint *point_tree_find(const TreePoint *points, int64_t count, const Bounds *bounds,
+                                 bool (*accept)(const TreePoint *point, const void *context),
+                                 const void *context)
+{
+    if (count == 0)
+        return NULL;
+    const int64_t middle = count / 2;
+    const TreePoint *root = &points[middle], *found = NULL;
+    if (bounds_contain(bounds, root->position) && accept(root, context))
+        return root;
+    const double split = root->position.x[root->axis];
+    if (bounds->lower.x[root->axis] <= split)
+        found = point_tree_find(points, middle, bounds, accept, context);
+    if (!found && bounds->upper.x[root->axis] >= split)
+        found = point_tree_find(root + 1, count - middle - 1, bounds, accept, context);
+    return found;
+}
