@@ -1,0 +1,33 @@
+/* A case's monitors: when each is due, and its rows in a CSV file. Rank 0 writes the files.
+ * All calls but monitors_are_due and monitors_note_attempt are collective. */
+#pragma once
+
+#include "solver/solver.h"
+
+typedef struct Monitors Monitors;
+
+/* Loads the kernels and checks the sample points; touches no file. The solver must outlive the
+ * monitors. Call monitors_free whatever the result. */
+bool monitors_create(Monitors **monitors, Solver *solver, Error *error);
+
+/* Opens the files for appending. One that cannot be written, or that two monitors share, is bad
+ * input. A restart from `time` and `step` drops, with a message, the rows that it will write again.
+ */
+bool monitors_open(Monitors *monitors, bool restarting, double time, int64_t step, Error *error);
+
+/* Whether any has a row to write once `step` steps have been accepted. */
+bool monitors_are_due(const Monitors *monitors, int64_t step);
+
+/* Writes those rows, from the accepted state: at step 0 of a fresh run, and after accepted steps.
+ */
+bool monitors_record(Monitors *monitors, int64_t step, double time, Error *error);
+
+/* For dtstats: an attempt that started at `time`, after `step` accepted ones. */
+void monitors_note_attempt(Monitors *monitors, int64_t step, double time, double dt, bool accepted,
+                           double error_estimate);
+
+/* Puts every row so far on disk. Call it before writing a solution file, and at the end. */
+bool monitors_flush(Monitors *monitors, Error *error);
+
+/* Accepts NULL. */
+void monitors_free(Monitors *monitors);
