@@ -1,5 +1,6 @@
 /* Lagrange bases of degree `order` through shape_points(shape, order) points.
- * Matrices are row-major and live in `arena`. */
+ * Matrices are row-major and live in `arena`. They are NULL if `from` determines no basis, which
+ * can only happen to points from outside this module. */
 #pragma once
 
 #include "element/points.h"

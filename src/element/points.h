@@ -11,6 +11,9 @@ typedef struct {
     double *weights;        /* NULL for points that are no quadrature rule */
 } Points;
 
+/* All at the origin, to be filled in. */
+Points points_allocate(Arena *arena, int count, bool weighted);
+
 /* The solution points of degree `order`, in PyFR's order; on a face shape, its flux points.
  * In a product shape the simplex varies fastest, then x, y and z. */
 Points points_for_solution(Arena *arena, Shape shape, LinePoints family, int order);
