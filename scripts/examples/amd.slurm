@@ -1,0 +1,20 @@
+#!/bin/bash
+#SBATCH --job-name=minifr
+#SBATCH --nodes=2
+#SBATCH --ntasks-per-node=8
+#SBATCH --gpus-per-node=8
+#SBATCH --cpus-per-task=7
+#SBATCH --exclusive
+#SBATCH --time=01:00:00
+#SBATCH --signal=USR1@120
+
+# Nodes with four AMD MI250X, each of which is two devices, and a rank for each device. Add your
+# account, partition and modules. On SIGUSR1, two minutes before the limit, miniFR writes a
+# checkpoint. If your MPI takes device pointers, add: --set backend-hip.mpi-type=hip-aware
+#
+#   sbatch amd.slurm minifr run mesh.msh case.ini
+
+# Every rank sees all the node's devices and picks one by its local rank. Which cores are nearest
+# to a device differs between machines: your site may recommend a --cpu-bind=mask_cpu list.
+export OMP_NUM_THREADS=$SLURM_CPUS_PER_TASK
+srun --cpus-per-task="$SLURM_CPUS_PER_TASK" --cpu-bind=cores "$@" --backend hip
