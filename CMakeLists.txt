@@ -45,6 +45,7 @@ add_executable(minifr src/main.c)
 target_link_libraries(minifr PRIVATE minifr_core)
 
 include(scripts/cmake/gpu.cmake OPTIONAL)
+include(scripts/cmake/install.cmake)
 
 if(BUILD_TESTING)
   enable_testing()

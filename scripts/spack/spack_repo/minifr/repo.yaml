@@ -1,0 +1,3 @@
+repo:
+  namespace: minifr
+  api: v2.0
