@@ -95,6 +95,14 @@ bool hdf5_open_to_change(hid_t *file, const char *path, Error *error)
     return open_file(file, path, H5F_ACC_RDWR, error);
 }
 
+bool hdf5_open_together(hid_t *file, const char *path, MPI_Comm comm)
+{
+    hid_t list = access_list(comm);
+    *file = H5Fopen(path, H5F_ACC_RDWR, list);
+    H5Pclose(list);
+    return *file >= 0;
+}
+
 bool hdf5_create(hid_t *file, const char *path, MPI_Comm comm, Error *error)
 {
     hid_t list = access_list(comm);
@@ -309,6 +317,7 @@ hid_t hdf5_create_dataset(hid_t place, const char *name, hid_t type, int rank,
     hid_t space = make_space(rank, extent);
     hid_t link = H5Pcreate(H5P_LINK_CREATE), creation = H5Pcreate(H5P_DATASET_CREATE);
     H5Pset_create_intermediate_group(link, 1);
+    H5Pset_alloc_time(creation, H5D_ALLOC_TIME_EARLY);
     H5Pset_fill_time(creation, H5D_FILL_TIME_NEVER);
     H5Pset_obj_track_times(creation, false);
     hid_t dataset = H5Dcreate2(place, name, type, space, link, creation, H5P_DEFAULT);

@@ -23,6 +23,10 @@ bool hdf5_open(hid_t *file, const char *path, Error *error);
 /* The same for reading and writing. Use it on a copy: a killed writer can ruin a file. */
 bool hdf5_open_to_change(hid_t *file, const char *path, Error *error);
 
+/* Collective, and needs H5_HAVE_PARALLEL. Opens a file for all ranks to write values into; on
+ * failure the reason is in hdf5_cause. */
+bool hdf5_open_together(hid_t *file, const char *path, MPI_Comm comm);
+
 /* Creates a file that HDF5 1.10 can read. With MPI_COMM_NULL it is this rank's alone; otherwise
  * the call is collective and needs H5_HAVE_PARALLEL. */
 bool hdf5_create(hid_t *file, const char *path, MPI_Comm comm, Error *error);
