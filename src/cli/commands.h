@@ -15,3 +15,6 @@ bool command_export(const Options *options, Error *error);
 bool command_diff(const Options *options, Error *error);
 bool command_layout(const Options *options, Error *error);
 bool command_info(const Options *options, Error *error);
+
+extern const Command command_table[];
+extern const int command_count;

@@ -5,6 +5,8 @@
 #include "base/error.h"
 #include "base/shape.h"
 #include "config/expression.h"
+#include "config/ini.h"
+#include "config/mesh_settings.h"
 #include "kernels/choices.h"
 
 enum { MAX_VARIABLES = 5, MAX_ORDER = 7, MAX_SIMPLEX_ORDER = 6 };
@@ -96,4 +98,30 @@ typedef struct {
     bool single_writer; /* [soln-output] mode = single: one rank writes solution files */
 
     const char *text; /* every default and override, numbers resolved, as PyFR would accept it */
+
+    int warning_count; /* about keys and sections that had no effect */
+    const char **warnings;
 } Case;
+
+/* What a config is checked against. */
+typedef struct {
+    int dimensions;
+    bool has_shape[ELEMENT_SHAPES];
+    int boundary_count;
+    const char *const *boundary_names; /* in lower case; untagged faces are "default" */
+} MeshFacts;
+
+/* Finds the mistakes that show without a mesh, and gives what loading a mesh needs.
+ * `settings` points into `ini`. */
+bool case_preview(Ini *ini, MeshSettings *settings, int *order, Error *error);
+
+/* The result does not point into `ini`. Call case_free whatever happens. */
+bool case_read(Case *setup, Ini *ini, const MeshFacts *mesh, Error *error);
+
+void case_free(Case *setup);
+
+/* As a config spells them. */
+const char *case_scheme_name(Scheme scheme);
+const char *case_controller_name(ControllerType controller);
+const char *case_riemann_solver_name(RiemannSolver solver);
+const char *case_boundary_name(BoundaryType type);

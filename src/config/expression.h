@@ -2,8 +2,11 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stdint.h>
 #include <stdio.h>
 
+#include "base/arena.h"
+#include "base/error.h"
 #include "kernels/choices.h"
 
 typedef struct Expression Expression;
@@ -17,3 +20,31 @@ bool expression_uses(const Expression *expression, Input first, Input last);
  * + - * /, and `real_NAME(...)` for each function. Small whole powers become
  * `real_powi(base, N)` with N > 0. */
 void expression_print_kernel(const Expression *expression, FILE *stream);
+
+/* Prints it in PyFR's syntax. Parsing that text gives the same tree. */
+void expression_print_config(const Expression *expression, FILE *stream);
+
+/* The depth keeps a printed kernel within Clang's and Python's limits on parentheses. */
+enum { EXPRESSION_MAX_DEPTH = 190, EXPRESSION_MAX_NESTING = 500 };
+
+/* "x", "rhou", "grad_u_y" and so on. */
+extern const char *const expression_input_names[INPUT_COUNT];
+
+/* Bit i stands for Input i. */
+typedef uint32_t InputSet;
+#define INPUT_RANGE(first, last) ((InputSet)((2u << (last)) - (1u << (first))))
+
+/* The names that an expression may use. */
+typedef struct {
+    InputSet inputs;
+    bool constants_hide_inputs; /* otherwise a name that is both is refused */
+    int constant_count;
+    const char *const *constant_names;
+    /* Called only for the constants that are used, so that they may be defined by one another. */
+    bool (*constant_value)(void *context, int index, double *value, Error *error);
+    void *context;
+} ExpressionScope;
+
+/* NULL with an error that gives the cause alone. Without inputs, the result is one number. */
+const Expression *expression_parse(Arena *arena, const char *text, const ExpressionScope *scope,
+                                   Error *error);

@@ -1,0 +1,122 @@
+#include "base/macros.h"
+#include "cli/commands.h"
+
+#define CASE_OPTIONS                                                                               \
+    (TAKES(BACKEND) | TAKES(LAYOUT) | TAKES(SET) | TAKES(STEPS) | TAKES(REPORT) |                  \
+     TAKES(ORDERING) | TAKES(PARTITIONER) | TAKES(NO_OVERLAP) | TAKES(WALLTIME) | TAKES(QUIET))
+
+#define ARRAY_SIZES (TAKES(ELEMENTS) | TAKES(POINTS) | TAKES(VARIABLES))
+
+#define ABOUT_MESH                                                                                 \
+    "MESH is a Gmsh .msh, a PyFR .pyfrm, or a generated box: box:32x32,\n"                         \
+    "box:32x32x32, or box:16x16x16/rank for that many elements on each rank."
+
+const Command command_table[] = {
+    {
+        .name = "run",
+        .synopsis = "MESH CASE.ini",
+        .least_arguments = 2,
+        .most_arguments = 2,
+        .options = CASE_OPTIONS,
+        .summary = "run a case from its initial state",
+        .details = ABOUT_MESH "\nStart it with mpirun for several ranks; OMP_NUM_THREADS sets the "
+                              "threads.\nSIGUSR1 and SIGTERM write a checkpoint and stop the run.",
+    },
+    {
+        .name = "restart",
+        .synopsis = "MESH SOLUTION.pyfrs [CASE.ini]",
+        .least_arguments = 2,
+        .most_arguments = 3,
+        .options = CASE_OPTIONS,
+        .summary = "carry on from a solution file",
+        .details = "Without CASE.ini, the config stored in the solution is used. The ranks,\n"
+                   "layout, backend and precision may differ from those that wrote it.",
+    },
+    {
+        .name = "bench",
+        .synopsis = "MESH CASE.ini",
+        .least_arguments = 2,
+        .most_arguments = 2,
+        .options = CASE_OPTIONS | TAKES(LAYOUTS) | TAKES(REPEATS),
+        .summary = "time a case in several layouts and rank them",
+        .details = "It checks that the layouts agree, then interleaves their repeats. The\n"
+                   "case's own output files are not written.\n" ABOUT_MESH,
+    },
+    {
+        .name = "check",
+        .synopsis = "MESH CASE.ini",
+        .least_arguments = 2,
+        .most_arguments = 2,
+        .options = CASE_OPTIONS | TAKES(RANKS),
+        .summary = "validate a case; print its sizes, memory and a stable step",
+        .details = "No step is taken and no output of the case is written.\n" ABOUT_MESH,
+    },
+    {
+        .name = "precompile",
+        .synopsis = "MESH CASE.ini",
+        .least_arguments = 2,
+        .most_arguments = 2,
+        .options = CASE_OPTIONS | TAKES(ARCH),
+        .summary = "fill the kernel cache, so that a run needs no compiler",
+        .details = "Use --arch on a login node that differs from the compute nodes.\n"
+                   "MINIFR_CACHE names the cache; MINIFR_CC and MINIFR_CFLAGS the C compiler\n"
+                   "and its extra flags.",
+    },
+    {
+        .name = "import",
+        .synopsis = "MESH OUT.pyfrm",
+        .least_arguments = 2,
+        .most_arguments = 2,
+        .options = TAKES(QUIET),
+        .summary = "convert a mesh to PyFR's format",
+        .details = "Gmsh files may be of version 2.2 or 4.1, ASCII or binary.",
+    },
+    {
+        .name = "partition",
+        .synopsis = "MESH.pyfrm N",
+        .least_arguments = 2,
+        .most_arguments = 2,
+        .options = TAKES(ORDER) | TAKES(JSON) | TAKES(DRY_RUN) | TAKES(QUIET),
+        .summary = "store a METIS partitioning for N ranks and print its quality",
+        .details = "A run on N ranks then reads only each rank's own elements. --order is that\n"
+                   "of the solution: it weights the shapes and sizes the halos.",
+    },
+    {
+        .name = "export",
+        .synopsis = "MESH SOLUTION.pyfrs OUT.vtu",
+        .least_arguments = 3,
+        .most_arguments = 3,
+        .options = TAKES(ORDER) | TAKES(QUIET),
+        .summary = "write a solution as high-order VTK cells for ParaView",
+        .details = "The fields are density, velocity, pressure, Mach number, vorticity,\n"
+                   "Q-criterion and rank. --order is that of the cells written.",
+    },
+    {
+        .name = "diff",
+        .synopsis = "A.pyfrs B.pyfrs",
+        .least_arguments = 2,
+        .most_arguments = 2,
+        .options = TAKES(TOLERANCE) | TAKES(QUIET),
+        .summary = "compare two solutions",
+        .details = "The exit status is 0 if they agree within the tolerance, and 1 if not.",
+    },
+    {
+        .name = "layout",
+        .synopsis = "LAYOUT --elements N --points N --variables N",
+        .least_arguments = 1,
+        .most_arguments = 1,
+        .options = ARRAY_SIZES | TAKES(AT) | TAKES(BACKEND) | TAKES(PRECISION) | TAKES(JSON),
+        .required_options = ARRAY_SIZES,
+        .summary = "show where a layout puts each value in memory",
+        .details = "LAYOUT is aos, soa, element, aosoa, aosoa:K, aosoa:K:B or aosoa:K:all, with\n"
+                   "K elements interleaved and B elements to a block.",
+    },
+    {
+        .name = "info",
+        .synopsis = "",
+        .summary = "print the version, libraries, backends and devices",
+        .details = "Run it where the solver will run: login and compute nodes often differ.",
+    },
+};
+
+const int command_count = LENGTH(command_table);

@@ -1,0 +1,181 @@
+#include "config/case.h"
+
+#include <limits.h>
+#include <string.h>
+
+#include "base/macros.h"
+#include "config/case_parts.h"
+
+static const char *const riemann_solvers[] = {[RIEMANN_RUSANOV] = "rusanov",
+                                              [RIEMANN_HLL] = "hll",
+                                              [RIEMANN_HLLC] = "hllc",
+                                              [RIEMANN_ROE] = "roe"};
+
+const char *case_riemann_solver_name(RiemannSolver solver)
+{
+    return riemann_solvers[solver];
+}
+
+InputSet case_inputs(const Case *setup, Input first, Input last)
+{
+    InputSet only_3d = 1u << INPUT_Z | 1u << INPUT_W | 1u << INPUT_RHOW;
+    for (int variable = 0; variable < MAX_VARIABLES; variable++)
+        only_3d |= (INPUT_RHO + variable == INPUT_W ? 7u : 4u) << (INPUT_GRADIENT + 3 * variable);
+    return INPUT_RANGE(first, last) & (setup->dimensions == 3 ? ~0u : ~only_3d);
+}
+
+/* Whether a key has the second of two values. */
+static bool read_either(Reader *reader, const char *key, const char *usual, const char *other)
+{
+    return reader_choice(reader, key, usual, (const char *const[]){usual, other}, 2) == 1;
+}
+
+static void read_device(Reader *reader, const char *section, const char *aware,
+                        DeviceSettings *device)
+{
+    static const char *const automatic[] = {"local-rank", "round-robin"};
+    reader_open(reader, section);
+    device->device_id = -1;
+    if (words_find(reader_peek(reader, "device-id", automatic[0]), automatic, 2) >= 0)
+        reader_store(reader, "device-id", automatic[0]);
+    else
+        device->device_id = reader_integer(reader, "device-id", NULL, 0, 1023);
+    device->device_aware_mpi = read_either(reader, "mpi-type", "standard", aware);
+}
+
+static void read_backends(Reader *reader, Case *setup)
+{
+    reader_open(reader, "backend");
+    setup->single_precision = read_either(reader, "precision", "double", "single");
+    reader_open(reader, "backend-openmp");
+    read_device(reader, "backend-cuda", "cuda-aware", &setup->cuda);
+    read_device(reader, "backend-hip", "hip-aware", &setup->hip);
+}
+
+static void read_solver(Reader *reader, Case *setup)
+{
+    static const char *const systems[] = {"euler", "navier-stokes"};
+    reader_open(reader, "solver");
+    setup->physics.viscous = reader_choice(reader, "system", NULL, systems, LENGTH(systems)) == 1;
+    setup->order = reader_integer(reader, "order", NULL, 1, MAX_ORDER);
+    for (int shape = 0; reader->mesh && shape < ELEMENT_SHAPES; shape++)
+        if (reader->mesh->has_shape[shape] && shape != SHAPE_HEX && shape != SHAPE_QUAD &&
+            setup->order > MAX_SIMPLEX_ORDER)
+            reader_fail(reader, "order", "the mesh has %s elements, whose points go up to order %d",
+                        shape_info[shape].name, MAX_SIMPLEX_ORDER);
+    setup->physics.sutherland =
+        read_either(reader, "viscosity-correction", "none", "sutherland") && setup->physics.viscous;
+    reader_refuse(reader, "shock-capturing", "none", "shock capturing");
+    reader_refuse(reader, "anti-alias", "none", "anti-aliasing");
+
+    reader_open(reader, "soln-filter");
+    reader_refuse(reader, "nsteps", "0", "solution filter");
+    reader_allow(reader, "alpha cutoff order");
+    if (reader_open(reader, "DEFAULT"))
+        reader_fail(reader, NULL, "miniFR has no inherited keys; put them in their sections");
+}
+
+static void read_physics(Reader *reader, Physics *physics)
+{
+    reader_open(reader, "constants");
+    physics->gamma = reader_number(reader, "gamma", NULL, ANY_NUMBER);
+    if (physics->gamma <= 1)
+        reader_fail(reader, "gamma", "must be above 1, not %g", physics->gamma);
+    if (physics->viscous) {
+        physics->mu = reader_number(reader, "mu", NULL, NOT_NEGATIVE);
+        physics->prandtl = reader_number(reader, "Pr", NULL, POSITIVE);
+    }
+    if (physics->sutherland) {
+        physics->cp_t_ref = reader_number(reader, "cpTref", NULL, POSITIVE);
+        physics->cp_t_s = reader_number(reader, "cpTs", NULL, NOT_NEGATIVE);
+    }
+
+    reader_open(reader, "solver-interfaces");
+    physics->riemann_solver = (RiemannSolver)reader_choice(
+        reader, "riemann-solver", "rusanov", riemann_solvers, LENGTH(riemann_solvers));
+    physics->ldg_beta = reader_number(reader, "ldg-beta", "0.5", ANY_NUMBER);
+    physics->ldg_tau = reader_number(reader, "ldg-tau", "0.1", NOT_NEGATIVE);
+}
+
+/* One expression for each variable. `keys` are those of 3D. */
+static void read_state(Reader *reader, const Case *setup, const char *const keys[MAX_VARIABLES],
+                       const char *fallback, InputSet inputs, const Expression **state)
+{
+    for (int key = 0; key < MAX_VARIABLES; key++)
+        reader_has(reader, keys[key]);
+    for (int variable = 0; variable < setup->variables; variable++) {
+        int key = variable + 1 == setup->variables ? MAX_VARIABLES - 1 : variable;
+        state[variable] = reader_expression(reader, keys[key], fallback, inputs);
+    }
+}
+
+static void read_initial_state(Reader *reader, Case *setup)
+{
+    reader_open(reader, "soln-ics");
+    read_state(reader, setup, &expression_input_names[INPUT_RHO], NULL,
+               case_inputs(setup, INPUT_X, INPUT_Z), setup->initial);
+    reader_refuse(reader, "quad-deg*", "0", "projection of the initial state");
+    reader_refuse(reader, "quad-pts*", NULL, "projection of the initial state");
+}
+
+static void read_source(Reader *reader, Case *setup)
+{
+    static const char *const keys[] = {"rho", "rhou", "rhov", "rhow", "E"};
+    InputSet inputs =
+        case_inputs(setup, INPUT_X, INPUT_RHO) | case_inputs(setup, INPUT_RHOU, INPUT_E);
+    if (reader_open(reader, "solver-plugin-source"))
+        read_state(reader, setup, keys, "0", inputs, setup->source);
+}
+
+static void read_sections(Reader *reader, Case *setup, MeshSettings *settings)
+{
+    setup->dimensions = reader->dimensions;
+    setup->variables = reader->dimensions + 2;
+    read_backends(reader, setup);
+    read_solver(reader, setup);
+    case_read_time(reader, &setup->time);
+    read_physics(reader, &setup->physics);
+    case_read_points(reader, setup);
+    case_read_mesh_settings(reader, settings);
+    read_initial_state(reader, setup);
+    case_read_boundaries(reader, setup);
+    read_source(reader, setup);
+    case_read_plugins(reader, setup);
+    reader_open(reader, "soln-output");
+    setup->single_writer = read_either(reader, "mode", "collective", "single");
+}
+
+bool case_preview(Ini *ini, MeshSettings *settings, int *order, Error *error)
+{
+    Case draft = {0};
+    Reader reader;
+    reader_start(&reader, ini, NULL, &draft.arena, error);
+    read_sections(&reader, &draft, settings);
+    *order = draft.order;
+    reader_free(&reader);
+    case_free(&draft);
+    return error->status == STATUS_OK;
+}
+
+bool case_read(Case *setup, Ini *ini, const MeshFacts *mesh, Error *error)
+{
+    *setup = (Case){0};
+    MeshSettings settings;
+    Reader reader;
+    reader_start(&reader, ini, mesh, &setup->arena, error);
+    read_sections(&reader, setup, &settings);
+    setup->text = reader_stored_text(&reader);
+    if (reader_ok(&reader)) {
+        WordList warnings = reader_warnings(&reader);
+        setup->warnings = warnings.words;
+        setup->warning_count = warnings.count;
+    }
+    reader_free(&reader);
+    return error->status == STATUS_OK;
+}
+
+void case_free(Case *setup)
+{
+    arena_free(&setup->arena);
+    *setup = (Case){0};
+}

@@ -1,0 +1,75 @@
+/* [mesh-box], and the names of the [soln-bcs-NAME] sections. */
+#include <ctype.h>
+#include <math.h>
+#include <string.h>
+#include <strings.h>
+
+#include "config/case_parts.h"
+
+static const char axes[] = "xyz";
+
+static void read_corner(Reader *reader, const char *key, double fallback, double corner[3])
+{
+    corner[0] = corner[1] = corner[2] = fallback;
+    if (!reader_has(reader, key)) {
+        reader_store(reader, key, arena_printf(reader->arena, "(%s)", words_number(fallback).text));
+        return;
+    }
+    int count = reader_vector(reader, key, corner);
+    if (count == 1)
+        corner[1] = corner[2] = corner[0];
+    else if (count == 0 || count > 3 || (reader->mesh && count < reader->dimensions))
+        reader_fail(reader, key, "has %d numbers; give one for each direction, or one for all",
+                    count);
+}
+
+static void read_periodic(Reader *reader, bool periodic[3])
+{
+    const IniEntry *given = ini_entry(reader->section, "periodic");
+    bool is_empty = reader_has(reader, "periodic") && !*given->value;
+    const char *text = is_empty ? "none" : reader_peek(reader, "periodic", axes);
+    for (const char *c = strcasecmp(text, "none") == 0 ? "" : text; *c; c++) {
+        const char *axis = strchr(axes, tolower((unsigned char)*c));
+        if (axis)
+            periodic[axis - axes] = true;
+        else if (!strchr(", \t", *c))
+            reader_fail(reader, "periodic", "expected directions, such as xz, or none; not '%.60s'",
+                        text);
+    }
+    char stored[sizeof axes] = "";
+    for (int axis = 0, count = 0; axis < 3; axis++)
+        if (periodic[axis])
+            stored[count++] = axes[axis];
+    reader_store(reader, "periodic", *stored ? stored : "none");
+}
+
+static void read_box(Reader *reader, MeshSettings *settings)
+{
+    if (!reader_open(reader, "mesh-box"))
+        reader->stored_name = NULL;
+    read_corner(reader, "lower", -M_PI, settings->box_lower);
+    read_corner(reader, "upper", M_PI, settings->box_upper);
+    read_periodic(reader, settings->box_periodic);
+    for (int axis = 0; axis < (reader->mesh ? reader->dimensions : 2); axis++)
+        if (settings->box_lower[axis] >= settings->box_upper[axis])
+            reader_fail(reader, NULL, "in %c, lower is %g and upper is %g; upper must be greater",
+                        axes[axis], settings->box_lower[axis], settings->box_upper[axis]);
+}
+
+void case_read_mesh_settings(Reader *reader, MeshSettings *settings)
+{
+    *settings = (MeshSettings){0};
+    read_box(reader, settings);
+
+    Ini *ini = reader->ini;
+    settings->named_boundaries = ARENA_NEW(&ini->arena, const char *, ini->section_count);
+    for (int i = 0; i < ini->section_count; i++) {
+        const char *name = words_after(ini->sections[i].name, "soln-bcs-");
+        if (!name || strcasecmp(name, "default") == 0)
+            continue;
+        char *lower = arena_printf(&ini->arena, "%s", name);
+        for (char *c = lower; *c; c++)
+            *c = (char)tolower((unsigned char)*c);
+        settings->named_boundaries[settings->named_boundary_count++] = lower;
+    }
+}
