@@ -62,3 +62,14 @@ int mesh_find(const Cells *cells, ElementNumber number);
 
 /* "hex 12 (tag 108)", for messages. */
 const char *mesh_name_element(Arena *arena, const Mesh *mesh, Shape shape, int index);
+
+/* The number of elements of all shapes, on all ranks. */
+int64_t mesh_total(const Mesh *mesh);
+
+/* Bad input if some rank would get no element. */
+bool mesh_check_ranks(const char *name, int64_t total, int ranks, Error *error);
+
+/* Bad input if one rank could not number the faces of so many elements with an int. */
+bool mesh_check_share(const char *name, int64_t elements, Error *error);
+
+void mesh_sort_numbers(int64_t *numbers, size_t count);

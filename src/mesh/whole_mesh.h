@@ -19,4 +19,11 @@ typedef struct {
     WholeCells cells[ELEMENT_SHAPES];
     int boundary_count;
     const char **boundary_names;
+    char uuid[37]; /* set by whole_read */
 } WholeMesh;
+
+/* Reads any kind of mesh; `ranks` sizes a box:.../rank. Free `whole->arena` whatever the result. */
+bool whole_read(WholeMesh *whole, const MeshRequest *request, int ranks, Error *error);
+
+/* The number of elements of all shapes. */
+int64_t whole_total(const WholeMesh *whole);

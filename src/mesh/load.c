@@ -1,0 +1,109 @@
+/* Chooses the way from a MESH argument to each rank's elements. */
+#include <string.h>
+
+#include "base/comm.h"
+#include "mesh/box.h"
+#include "mesh/distribute.h"
+#include "mesh/gmsh.h"
+#include "mesh/orient.h"
+#include "mesh/uuid.h"
+
+int64_t whole_total(const WholeMesh *whole)
+{
+    int64_t total = 0;
+    for (int s = 0; s < ELEMENT_SHAPES; s++)
+        total += whole->cells[s].count;
+    return total;
+}
+
+bool whole_read(WholeMesh *whole, const MeshRequest *request, int ranks, Error *error)
+{
+    *whole = (WholeMesh){0};
+    if (box_is_named(request->name)) {
+        Box box;
+        return box_parse(&box, request->name, &request->settings, ranks, error) &&
+               box_make_whole(&box, whole, error);
+    }
+    if (!gmsh_read(whole, request->name, &request->settings, error))
+        return false;
+    uuid_of_mesh(whole->uuid, whole);
+    return true;
+}
+
+static void describe_whole(Mesh *mesh, const WholeMesh *whole)
+{
+    mesh->dimensions = whole->dimensions;
+    for (int s = 0; s < ELEMENT_SHAPES; s++)
+        mesh->cells[s] = (Cells){.total = whole->cells[s].count, .order = whole->cells[s].order};
+    mesh->boundary_count = whole->boundary_count;
+    mesh->boundary_names = ARENA_NEW(&mesh->arena, const char *, whole->boundary_count);
+    for (int b = 0; b < whole->boundary_count; b++)
+        mesh->boundary_names[b] = arena_printf(&mesh->arena, "%s", whole->boundary_names[b]);
+    memcpy(mesh->uuid, whole->uuid, sizeof mesh->uuid);
+}
+
+static bool describe_box(Mesh *mesh, Box *box, const MeshRequest *request, int ranks, Error *error)
+{
+    if (!box_parse(box, request->name, &request->settings, ranks, error))
+        return false;
+    box_describe(box, mesh);
+    return mesh_check_ranks(request->name, mesh_total(mesh), ranks, error);
+}
+
+bool mesh_describe(Mesh *mesh, const MeshRequest *request, int ranks, Error *error)
+{
+    *mesh = (Mesh){0};
+    Box box;
+    if (box_is_named(request->name))
+        return describe_box(mesh, &box, request, ranks, error);
+    WholeMesh whole;
+    bool ok = whole_read(&whole, request, ranks, error);
+    if (ok)
+        describe_whole(mesh, &whole);
+    arena_free(&whole.arena);
+    return ok && mesh_check_ranks(request->name, mesh_total(mesh), ranks, error);
+}
+
+static bool read_and_partition(WholeMesh *whole, Partition *partition, const MeshRequest *request,
+                               int ranks, Error *error)
+{
+    if (!whole_read(whole, request, ranks, error) ||
+        !mesh_check_ranks(request->name, whole_total(whole), ranks, error))
+        return false;
+    if (!partition_create(partition, &whole->arena, whole, ranks, request->order, error))
+        return error_prefix(error, "%s: ", request->name);
+    for (size_t part = 0; part < (size_t)ranks; part++) {
+        const int64_t *starts = partition->starts + part * ELEMENT_SHAPES;
+        if (!mesh_check_share(request->name, starts[ELEMENT_SHAPES] - starts[0], error))
+            return false;
+    }
+    return true;
+}
+
+static bool load_through_root(Mesh *mesh, const MeshRequest *request, MPI_Comm comm, Error *error)
+{
+    WholeMesh whole = {0};
+    Partition partition = {0};
+    if (comm_rank(comm) == 0 &&
+        read_and_partition(&whole, &partition, request, comm_size(comm), error))
+        describe_whole(mesh, &whole);
+    bool ok = error_agree(error, comm);
+    if (ok) {
+        distribute_description(mesh, comm);
+        distribute_elements(mesh, &whole, &partition, comm);
+    }
+    arena_free(&whole.arena);
+    return ok;
+}
+
+bool mesh_load(Mesh *mesh, const MeshRequest *request, MPI_Comm comm, Error *error)
+{
+    *mesh = (Mesh){0};
+    if (box_is_named(request->name) && !request->force_metis) {
+        Box box;
+        describe_box(mesh, &box, request, comm_size(comm), error);
+        return error_agree(error, comm) && box_make_part(&box, mesh, comm, error);
+    }
+    return load_through_root(mesh, request, comm, error) &&
+           (orient_faces(mesh, comm, error) || error_prefix(error, "%s: ", request->name));
+}

@@ -1,0 +1,69 @@
+#include "mesh/mesh.h"
+
+#include <inttypes.h>
+#include <limits.h>
+#include <stdlib.h>
+
+void mesh_free(Mesh *mesh)
+{
+    arena_free(&mesh->arena);
+    *mesh = (Mesh){0};
+}
+
+static int compare_numbers(const void *a, const void *b)
+{
+    int64_t first = *(const int64_t *)a, second = *(const int64_t *)b;
+    return (first > second) - (first < second);
+}
+
+void mesh_sort_numbers(int64_t *numbers, size_t count)
+{
+    qsort(numbers, count, sizeof *numbers, compare_numbers);
+}
+
+int mesh_find(const Cells *cells, ElementNumber number)
+{
+    if (cells->count == 0)
+        return -1;
+    /* Right at once where the numbers have no gaps, as on one rank. */
+    int64_t guess = number - cells->numbers[0];
+    if (guess >= 0 && guess < cells->count && cells->numbers[guess] == number)
+        return (int)guess;
+    const ElementNumber *found =
+        bsearch(&number, cells->numbers, (size_t)cells->count, sizeof number, compare_numbers);
+    return found ? (int)(found - cells->numbers) : -1;
+}
+
+const char *mesh_name_element(Arena *arena, const Mesh *mesh, Shape shape, int index)
+{
+    const Cells *cells = &mesh->cells[shape];
+    if (!cells->tags)
+        return arena_printf(arena, "%s %" PRId64, shape_info[shape].name, cells->numbers[index]);
+    return arena_printf(arena, "%s %" PRId64 " (tag %" PRId64 ")", shape_info[shape].name,
+                        cells->numbers[index], cells->tags[index]);
+}
+
+int64_t mesh_total(const Mesh *mesh)
+{
+    int64_t total = 0;
+    for (int s = 0; s < ELEMENT_SHAPES; s++)
+        total += mesh->cells[s].total;
+    return total;
+}
+
+bool mesh_check_ranks(const char *name, int64_t total, int ranks, Error *error)
+{
+    return ranks <= total || error_input(error,
+                                         "%s: more ranks (%d) than elements (%" PRId64
+                                         "); use fewer ranks or a finer mesh",
+                                         name, ranks, total);
+}
+
+bool mesh_check_share(const char *name, int64_t elements, Error *error)
+{
+    const int limit = INT_MAX / MAX_FACES;
+    return elements <= limit || error_input(error,
+                                            "%s: one rank would hold %" PRId64
+                                            " elements, over the limit of %d; use more ranks",
+                                            name, elements, limit);
+}

@@ -1,0 +1,21 @@
+/* Which part each element of a whole mesh belongs to. Not collective. */
+#pragma once
+
+#include "mesh/whole_mesh.h"
+
+typedef struct {
+    int parts;
+    int32_t *owners[ELEMENT_SHAPES]; /* [count] for each shape */
+    /* Element numbers sorted by part, then shape, then number. Those of one part and shape begin
+     * at starts[part * ELEMENT_SHAPES + shape] and end where the next begin. */
+    ElementNumber *members;
+    int64_t *starts;
+} Partition;
+
+/* The work in one element under a solution of degree `order`, in arbitrary units. */
+double partition_cost(Shape shape, int order);
+
+/* Balances that cost with METIS and leaves no part empty. The links must be mutual, and `parts`
+ * at most the element count. */
+bool partition_create(Partition *partition, Arena *arena, const WholeMesh *whole, int parts,
+                      int order, Error *error);
