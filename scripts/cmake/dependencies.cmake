@@ -28,8 +28,8 @@ option(HDF5_PREFER_PARALLEL "Take a parallel HDF5 where a serial one is installe
 find_package(HDF5 1.10 REQUIRED COMPONENTS C)
 
 # Debian installs both MPIs side by side, and a mixture of the two links but crashes.
-string(REGEX MATCHALL "/(openmpi|mpich)/" mpi_kinds "${MPI_C_INCLUDE_DIRS};${HDF5_LIBRARIES}")
-if("/openmpi/" IN_LIST mpi_kinds AND "/mpich/" IN_LIST mpi_kinds)
+string(REGEX MATCHALL "/(openmpi|mpich)[/;]" mpi_kinds "${MPI_C_INCLUDE_DIRS};${HDF5_LIBRARIES}")
+if(mpi_kinds MATCHES openmpi AND mpi_kinds MATCHES mpich)
   message(FATAL_ERROR "This HDF5 was built for another MPI. In a new build folder, name the right "
     "one with -DHDF5_C_COMPILER_EXECUTABLE=... or take a serial one: -DHDF5_PREFER_PARALLEL=OFF")
 endif()
