@@ -1,0 +1,139 @@
+/* The force and moment that the fluid exerts on one boundary. */
+#include "element/mapping.h"
+#include "solver/field.h"
+#include "solver/gauge.h"
+
+enum { MAX_FORCE_COLUMNS = 12 };
+
+typedef struct {
+    const Kernel *kernel;
+    int boundary;
+    ForceArguments *arguments; /* [patch] */
+} Forces;
+
+/* A patch's geometry at the points of a rule. */
+typedef struct {
+    const Solver *solver;
+    const Patch *patch;
+    const double *origin;
+    int points;
+    const Mapping *mappings[ELEMENT_SHAPES][MAX_FACES]; /* for the faces that the patch has */
+} FaceGeometry;
+
+static void produce_geometry(const void *context, int item, double *values)
+{
+    const FaceGeometry *at = context;
+    const FaceOwner owner = at->patch->owners[item];
+    const Group *group = &at->solver->groups[owner.group];
+    const Mapping *mapping = at->mappings[group->shape][owner.face];
+    const double *nodes = gauge_element_nodes(at->solver, group, owner.element);
+    const double *reference_normal = shape_info[group->shape].faces[owner.face].normal;
+    const int dimensions = at->solver->mesh->dimensions;
+
+    Arena scratch = {0};
+    Metric *metrics = ARENA_NEW(&scratch, Metric, at->points);
+    double(*positions)[3] = arena_allocate(&scratch, (size_t)at->points, sizeof *positions);
+    mapping_metrics(mapping, nodes, metrics);
+    mapping_positions(mapping, nodes, positions);
+    for (int q = 0; q < at->points; q++) {
+        double *normal = values + (size_t)q * 2 * (size_t)dimensions, *arm = normal + dimensions;
+        for (int d = 0; d < dimensions; d++) {
+            normal[d] = 0;
+            for (int i = 0; i < dimensions; i++)
+                normal[d] += reference_normal[i] * metrics[q].s[i][d];
+            arm[d] = positions[q][d] - at->origin[d];
+        }
+    }
+    arena_free(&scratch);
+}
+
+static Field geometry_field(Solver *solver, const Patch *patch, int degree, const double *origin)
+{
+    Arena scratch = {0};
+    const Points points = gauge_rule(&scratch, solver->setup, patch->shape, degree);
+    FaceGeometry geometry = {
+        .solver = solver, .patch = patch, .origin = origin, .points = points.count};
+    for (int i = 0; i < patch->count; i++) {
+        const Shape shape = solver->groups[patch->owners[i].group].shape;
+        const int face = patch->owners[i].face;
+        if (!geometry.mappings[shape][face])
+            geometry.mappings[shape][face] =
+                mapping_create(&scratch, shape, solver->mesh->cells[shape].order,
+                               solver->setup->order, points_on_face(&scratch, shape, face, points));
+    }
+    const Field field =
+        field_create(solver, patch->count, points.count, 2 * solver->mesh->dimensions);
+    field_write(solver, field, patch->count, produce_geometry, &geometry);
+    arena_free(&scratch);
+    return field;
+}
+
+static ForceArguments prepare_patch(Solver *solver, const Patch *patch,
+                                    const MonitorSettings *settings, int columns)
+{
+    const int degree = patch->shape == SHAPE_TRI ? 0 : settings->quadrature_degree;
+    return (ForceArguments){.faces = patch->arguments.faces,
+                            .interior_slots = patch->arguments.interior_slots,
+                            .first_slot = patch->arguments.first_slot,
+                            .rule = gauge_upload_rule(solver, patch->shape, degree),
+                            .geometry =
+                                geometry_field(solver, patch, degree, settings->moment_origin),
+                            .results = field_create(solver, patch->count, 1, columns)};
+}
+
+static bool is_measured(const Forces *forces, const Patch *patch)
+{
+    return patch->boundary == forces->boundary && patch->count > 0;
+}
+
+static void read_forces(const Gauge *gauge, Solver *solver, Instant instant, double *values)
+{
+    (void)instant;
+    const Forces *forces = gauge->context;
+    Totals totals = totals_begin(gauge->columns, gauge_norm(0));
+    for (int p = 0; p < solver->patch_count; p++) {
+        const Patch *patch = &solver->patches[p];
+        if (!is_measured(forces, patch))
+            continue;
+        const ForceArguments *arguments = &forces->arguments[p];
+        gauge_launch(solver, forces->kernel, arguments, sizeof *arguments, patch->count);
+        totals_add(solver, &totals, arguments->results, patch->keys, patch->count);
+    }
+    totals_end(solver, &totals, values);
+}
+
+/* `cause` is 'p' for pressure or 'v' for viscosity. */
+static void name_columns(Gauge *gauge, Solver *solver, char cause, bool moments)
+{
+    const int dimensions = solver->mesh->dimensions;
+    for (int d = 0; d < dimensions; d++)
+        gauge->names[gauge->columns++] = arena_printf(&solver->arena, "%c%c", cause, "xyz"[d]);
+    for (int d = dimensions == 2 ? 2 : 0; moments && d < 3; d++)
+        gauge->names[gauge->columns++] = arena_printf(&solver->arena, "m%c%c", cause, "xyz"[d]);
+}
+
+bool fluid_force_create(Gauge *gauge, Solver *solver, const MonitorSettings *settings, Error *error)
+{
+    Forces *forces = ARENA_NEW(&solver->arena, Forces, 1);
+    *gauge = (Gauge){.rows = 1,
+                     .names = ARENA_NEW(&solver->arena, const char *, MAX_FORCE_COLUMNS),
+                     .needs_evaluation = true,
+                     .read = read_forces,
+                     .context = forces};
+    name_columns(gauge, solver, 'p', settings->moments);
+    if (solver->setup->physics.viscous)
+        name_columns(gauge, solver, 'v', settings->moments);
+
+    forces->boundary = settings->boundary;
+    forces->arguments = ARENA_NEW(&solver->arena, ForceArguments, solver->patch_count);
+    for (int p = 0; p < solver->patch_count; p++)
+        if (is_measured(forces, &solver->patches[p]))
+            forces->arguments[p] =
+                prepare_patch(solver, &solver->patches[p], settings, gauge->columns);
+
+    Parameters parameters;
+    parameters_begin(&parameters, solver);
+    parameters_integer(&parameters, "HAS_MOMENTS", settings->moments);
+    return gauge_load_kernel(&parameters, solver, "kernels/pointwise/fluid_force.c", "fluid_force",
+                             &forces->kernel, error);
+}

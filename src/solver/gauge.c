@@ -1,0 +1,98 @@
+#include "solver/gauge.h"
+
+#include <math.h>
+
+#include "base/macros.h"
+#include "element/basis.h"
+#include "solver/field.h"
+
+bool gauge_load_kernel(Parameters *parameters, const Solver *solver, const char *source,
+                       const char *name, const Kernel **kernel, Error *error)
+{
+    Module *module;
+    if (!parameters_load(parameters, solver, source, &module, error))
+        return false;
+    *kernel = solver->backend->op.find(solver->backend, module, name);
+    return true;
+}
+
+void gauge_launch(Solver *solver, const Kernel *kernel, const void *arguments, int argument_size,
+                  int count)
+{
+    const Launch launch = {.kernel = kernel,
+                           .arguments = arguments,
+                           .argument_size = argument_size,
+                           .count = ROUND_UP(count, solver->backend->width),
+                           .points = 1,
+                           .phase = PHASE_OUTPUT};
+    solver->backend->op.launch(solver->backend, &launch);
+}
+
+void gauge_name_variables(Gauge *gauge, const Case *setup, bool conserved)
+{
+    static const char *const names[2][MAX_VARIABLES] = {{"rho", "u", "v", "w", "p"},
+                                                        {"rho", "rhou", "rhov", "rhow", "E"}};
+    for (int v = 0; v <= setup->dimensions; v++)
+        gauge->names[gauge->columns++] = names[conserved][v];
+    gauge->names[gauge->columns++] = names[conserved][MAX_VARIABLES - 1];
+}
+
+Points gauge_rule(Arena *arena, const Case *setup, Shape shape, int degree)
+{
+    return degree ? points_for_quadrature(arena, shape, setup->line_points, degree)
+                  : points_for_solution(arena, shape, setup->line_points, setup->order);
+}
+
+Quadrature gauge_upload_rule(Solver *solver, Shape shape, int degree)
+{
+    Arena scratch = {0};
+    const Points points = gauge_rule(&scratch, solver->setup, shape, degree);
+    const size_t bytes = (size_t)points.count * sizeof(double);
+    Quadrature rule = {.points = points.count,
+                       .weights = field_upload_array(solver, points.weights, bytes)};
+    if (degree) {
+        const Points stored = gauge_rule(&scratch, solver->setup, shape, 0);
+        const double *matrix =
+            basis_interpolation(&scratch, shape, solver->setup->order, stored, points);
+        rule.interpolation = field_upload_array(solver, matrix, bytes * (size_t)stored.count);
+    }
+    arena_free(&scratch);
+    return rule;
+}
+
+const double *gauge_element_nodes(const Solver *solver, const Group *group, int element)
+{
+    const Cells *cells = &solver->mesh->cells[group->shape];
+    const int values = shape_points(group->shape, cells->order) * solver->mesh->dimensions;
+    return cells->nodes + (size_t)group->cells[element] * (size_t)values;
+}
+
+Norm gauge_norm(double power)
+{
+    return (Norm){power == 0 ? NORM_NONE : isinf(power) ? NORM_MAXIMUM : NORM_POWER, power};
+}
+
+Totals totals_begin(int columns, Norm norm)
+{
+    Totals totals = {.norm = norm, .columns = columns};
+    totals.reducers = ARENA_NEW(&totals.arena, Reducer, columns);
+    for (int c = 0; c < columns; c++)
+        totals.reducers[c] = reduce_begin(norm.kind == NORM_MAXIMUM ? REDUCE_MAX : REDUCE_SUM);
+    return totals;
+}
+
+void totals_add(Solver *solver, Totals *totals, Field results, const ElementKey *keys, int count)
+{
+    for (int c = 0; c < totals->columns; c++)
+        reduce_add(solver, &totals->reducers[c], results, c, keys, count);
+}
+
+void totals_end(Solver *solver, Totals *totals, double *values)
+{
+    reduce_across_ranks(solver, totals->reducers, totals->columns);
+    for (int c = 0; c < totals->columns; c++) {
+        const double total = reduce_value(&totals->reducers[c]);
+        values[c] = totals->norm.kind == NORM_POWER ? pow(total, 1 / totals->norm.power) : total;
+    }
+    arena_free(&totals->arena);
+}

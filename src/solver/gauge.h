@@ -1,0 +1,64 @@
+/* A gauge measures the accepted state for one monitor. Its numbers are the same, bit for bit, on
+ * any number of ranks. It lives in the solver's memory, and all calls are collective. */
+#pragma once
+
+#include "element/points.h"
+#include "kernels/monitors.h"
+#include "solver/parameters.h"
+#include "solver/reduce.h"
+
+typedef struct {
+    double time;
+    int rates; /* what solver_evaluate returned, for gauges that need it */
+} Instant;
+
+typedef struct Gauge Gauge;
+struct Gauge {
+    int rows, columns;
+    const char **names; /* [columns] */
+    bool needs_evaluation;
+    /* Fills values[rows][columns], at least on rank 0. */
+    void (*read)(const Gauge *gauge, Solver *solver, Instant instant, double *values);
+    const void *context;
+};
+
+typedef bool GaugeCreator(Gauge *gauge, Solver *solver, const MonitorSettings *settings,
+                          Error *error);
+
+/* A sample point outside the mesh is bad input. */
+GaugeCreator integrate_create, fluid_force_create, sampler_create, residual_create;
+
+/* The rest is what the gauges share. */
+
+/* Ends `parameters`. */
+bool gauge_load_kernel(Parameters *parameters, const Solver *solver, const char *source,
+                       const char *name, const Kernel **kernel, Error *error);
+
+/* Runs a kernel once for each of `count` items, and for the padding after them. */
+void gauge_launch(Solver *solver, const Kernel *kernel, const void *arguments, int argument_size,
+                  int count);
+
+/* Appends the names of the conserved or the primitive variables, for which there must be room. */
+void gauge_name_variables(Gauge *gauge, const Case *setup, bool conserved);
+
+/* The rule of a degree on an element's or a face's shape; for degree 0, its solution points. */
+Points gauge_rule(Arena *arena, const Case *setup, Shape shape, int degree);
+Quadrature gauge_upload_rule(Solver *solver, Shape shape, int degree);
+
+/* The nodes of one of a group's elements. */
+const double *gauge_element_nodes(const Solver *solver, const Group *group, int element);
+
+/* From MonitorSettings.norm. */
+Norm gauge_norm(double power);
+
+/* Combines the kernels' results for each column: over groups or patches, then over ranks. */
+typedef struct {
+    Arena arena;
+    Norm norm;
+    int columns;
+    Reducer *reducers;
+} Totals;
+
+Totals totals_begin(int columns, Norm norm);
+void totals_add(Solver *solver, Totals *totals, Field results, const ElementKey *keys, int count);
+void totals_end(Solver *solver, Totals *totals, double *values);

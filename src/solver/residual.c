@@ -1,0 +1,47 @@
+/* The norm of du/dt for each conserved variable. */
+#include "solver/field.h"
+#include "solver/gauge.h"
+
+typedef struct {
+    const Kernel *kernel;
+    Norm norm;
+    Field *results; /* [group] */
+} Residual;
+
+static void read_residual(const Gauge *gauge, Solver *solver, Instant instant, double *values)
+{
+    const Residual *residual = gauge->context;
+    Totals totals = totals_begin(gauge->columns, residual->norm);
+    for (int g = 0; g < solver->group_count; g++) {
+        const Group *group = &solver->groups[g];
+        if (!group->count)
+            continue;
+        const ResidualArguments arguments = {group->registers[instant.rates], residual->norm,
+                                             residual->results[g]};
+        gauge_launch(solver, residual->kernel, &arguments, sizeof arguments, group->count);
+        totals_add(solver, &totals, arguments.results, group->keys, group->count);
+    }
+    totals_end(solver, &totals, values);
+}
+
+bool residual_create(Gauge *gauge, Solver *solver, const MonitorSettings *settings, Error *error)
+{
+    Residual *residual = ARENA_NEW(&solver->arena, Residual, 1);
+    residual->norm = gauge_norm(settings->norm);
+    residual->results = ARENA_NEW(&solver->arena, Field, solver->group_count);
+    for (int g = 0; g < solver->group_count; g++)
+        if (solver->groups[g].count)
+            residual->results[g] =
+                field_create(solver, solver->groups[g].count, 1, solver->setup->variables);
+    *gauge = (Gauge){.rows = 1,
+                     .names = ARENA_NEW(&solver->arena, const char *, MAX_VARIABLES),
+                     .needs_evaluation = true,
+                     .read = read_residual,
+                     .context = residual};
+    gauge_name_variables(gauge, solver->setup, true);
+
+    Parameters parameters;
+    parameters_begin(&parameters, solver);
+    return gauge_load_kernel(&parameters, solver, "kernels/pointwise/residual.c", "residual",
+                             &residual->kernel, error);
+}
