@@ -70,16 +70,19 @@ const Command command_table[] = {
         .options = TAKES(QUIET),
         .summary = "convert a mesh to PyFR's format",
         .details = "Gmsh files may be of version 2.2 or 4.1, ASCII or binary.",
+        .run = command_import,
     },
     {
         .name = "partition",
         .synopsis = "MESH.pyfrm N",
         .least_arguments = 2,
         .most_arguments = 2,
-        .options = TAKES(ORDER) | TAKES(JSON) | TAKES(DRY_RUN) | TAKES(QUIET),
+        .options = TAKES(ORDER) | TAKES(JSON) | TAKES(DRY_RUN) | TAKES(PARTITIONER) | TAKES(QUIET),
         .summary = "store a METIS partitioning for N ranks and print its quality",
         .details = "A run on N ranks then reads only each rank's own elements. --order is that\n"
-                   "of the solution: it weights the shapes and sizes the halos.",
+                   "of the solution: it weights the shapes and sizes the halos.\n"
+                   "With --dry-run any MESH will do, and a box is cut as a run would cut it.",
+        .run = command_partition,
     },
     {
         .name = "export",

@@ -6,6 +6,7 @@
 #include "mesh/distribute.h"
 #include "mesh/gmsh.h"
 #include "mesh/orient.h"
+#include "mesh/pyfrm.h"
 #include "mesh/uuid.h"
 
 int64_t whole_total(const WholeMesh *whole)
@@ -24,6 +25,8 @@ bool whole_read(WholeMesh *whole, const MeshRequest *request, int ranks, Error *
         return box_parse(&box, request->name, &request->settings, ranks, error) &&
                box_make_whole(&box, whole, error);
     }
+    if (pyfrm_is_named(request->name))
+        return pyfrm_read(whole, request->name, error);
     if (!gmsh_read(whole, request->name, &request->settings, error))
         return false;
     uuid_of_mesh(whole->uuid, whole);
@@ -36,9 +39,8 @@ static void describe_whole(Mesh *mesh, const WholeMesh *whole)
     for (int s = 0; s < ELEMENT_SHAPES; s++)
         mesh->cells[s] = (Cells){.total = whole->cells[s].count, .order = whole->cells[s].order};
     mesh->boundary_count = whole->boundary_count;
-    mesh->boundary_names = ARENA_NEW(&mesh->arena, const char *, whole->boundary_count);
-    for (int b = 0; b < whole->boundary_count; b++)
-        mesh->boundary_names[b] = arena_printf(&mesh->arena, "%s", whole->boundary_names[b]);
+    mesh->boundary_names =
+        mesh_copy_names(&mesh->arena, whole->boundary_names, whole->boundary_count);
     memcpy(mesh->uuid, whole->uuid, sizeof mesh->uuid);
 }
 
@@ -56,6 +58,9 @@ bool mesh_describe(Mesh *mesh, const MeshRequest *request, int ranks, Error *err
     Box box;
     if (box_is_named(request->name))
         return describe_box(mesh, &box, request, ranks, error);
+    if (pyfrm_is_named(request->name))
+        return pyfrm_describe(mesh, request->name, error) &&
+               mesh_check_ranks(request->name, mesh_total(mesh), ranks, error);
     WholeMesh whole;
     bool ok = whole_read(&whole, request, ranks, error);
     if (ok)
@@ -64,8 +69,8 @@ bool mesh_describe(Mesh *mesh, const MeshRequest *request, int ranks, Error *err
     return ok && mesh_check_ranks(request->name, mesh_total(mesh), ranks, error);
 }
 
-static bool read_and_partition(WholeMesh *whole, Partition *partition, const MeshRequest *request,
-                               int ranks, Error *error)
+bool whole_read_and_partition(WholeMesh *whole, Partition *partition, const MeshRequest *request,
+                              int ranks, Error *error)
 {
     if (!whole_read(whole, request, ranks, error) ||
         !mesh_check_ranks(request->name, whole_total(whole), ranks, error))
@@ -85,7 +90,7 @@ static bool load_through_root(Mesh *mesh, const MeshRequest *request, MPI_Comm c
     WholeMesh whole = {0};
     Partition partition = {0};
     if (comm_rank(comm) == 0 &&
-        read_and_partition(&whole, &partition, request, comm_size(comm), error))
+        whole_read_and_partition(&whole, &partition, request, comm_size(comm), error))
         describe_whole(mesh, &whole);
     bool ok = error_agree(error, comm);
     if (ok) {
@@ -104,6 +109,10 @@ bool mesh_load(Mesh *mesh, const MeshRequest *request, MPI_Comm comm, Error *err
         describe_box(mesh, &box, request, comm_size(comm), error);
         return error_agree(error, comm) && box_make_part(&box, mesh, comm, error);
     }
-    return load_through_root(mesh, request, comm, error) &&
+    bool is_stored = false;
+    if (pyfrm_is_named(request->name) && !request->force_metis &&
+        !pyfrm_load_part(mesh, request->name, &is_stored, comm, error))
+        return false;
+    return (is_stored || load_through_root(mesh, request, comm, error)) &&
            (orient_faces(mesh, comm, error) || error_prefix(error, "%s: ", request->name));
 }

@@ -2,7 +2,17 @@
 
 #include <inttypes.h>
 #include <limits.h>
+#include <math.h>
 #include <stdlib.h>
+
+MeshRequest mesh_default_request(const char *name)
+{
+    return (MeshRequest){.name = name,
+                         .settings = {.box_lower = {-M_PI, -M_PI, -M_PI},
+                                      .box_upper = {M_PI, M_PI, M_PI},
+                                      .box_periodic = {true, true, true}},
+                         .order = 1};
+}
 
 void mesh_free(Mesh *mesh)
 {
@@ -21,17 +31,29 @@ void mesh_sort_numbers(int64_t *numbers, size_t count)
     qsort(numbers, count, sizeof *numbers, compare_numbers);
 }
 
-int mesh_find(const Cells *cells, ElementNumber number)
+int64_t mesh_search_numbers(const int64_t *numbers, int64_t count, int64_t number)
 {
-    if (cells->count == 0)
+    if (count == 0 || number < numbers[0])
         return -1;
     /* Right at once where the numbers have no gaps, as on one rank. */
-    int64_t guess = number - cells->numbers[0];
-    if (guess >= 0 && guess < cells->count && cells->numbers[guess] == number)
-        return (int)guess;
-    const ElementNumber *found =
-        bsearch(&number, cells->numbers, (size_t)cells->count, sizeof number, compare_numbers);
-    return found ? (int)(found - cells->numbers) : -1;
+    int64_t guess = number - numbers[0];
+    if (guess < count && numbers[guess] == number)
+        return guess;
+    const int64_t *found = bsearch(&number, numbers, (size_t)count, sizeof number, compare_numbers);
+    return found ? found - numbers : -1;
+}
+
+int mesh_find(const Cells *cells, ElementNumber number)
+{
+    return (int)mesh_search_numbers(cells->numbers, cells->count, number);
+}
+
+const char **mesh_copy_names(Arena *arena, const char *const *names, int count)
+{
+    const char **copies = ARENA_NEW(arena, const char *, count);
+    for (int i = 0; i < count; i++)
+        copies[i] = arena_printf(arena, "%s", names[i]);
+    return copies;
 }
 
 const char *mesh_name_element(Arena *arena, const Mesh *mesh, Shape shape, int index)

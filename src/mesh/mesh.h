@@ -48,6 +48,9 @@ typedef struct {
     int order; /* of the solution, to weight shapes by their cost */
 } MeshRequest;
 
+/* A request from a command that has no config: a box is then periodic, from -pi to pi. */
+MeshRequest mesh_default_request(const char *name);
+
 /* Collective. Every rank gets at least one element. Call mesh_free whatever the result. */
 bool mesh_load(Mesh *mesh, const MeshRequest *request, MPI_Comm comm, Error *error);
 
@@ -73,3 +76,8 @@ bool mesh_check_ranks(const char *name, int64_t total, int ranks, Error *error);
 bool mesh_check_share(const char *name, int64_t elements, Error *error);
 
 void mesh_sort_numbers(int64_t *numbers, size_t count);
+
+/* The index of `number` among ascending numbers, or -1. */
+int64_t mesh_search_numbers(const int64_t *numbers, int64_t count, int64_t number);
+
+const char **mesh_copy_names(Arena *arena, const char *const *names, int count);

@@ -19,3 +19,8 @@ double partition_cost(Shape shape, int order);
  * at most the element count. */
 bool partition_create(Partition *partition, Arena *arena, const WholeMesh *whole, int parts,
                       int order, Error *error);
+
+/* whole_read and then partition_create, refusing a part count that a run could not use. The
+ * partition lives in `whole->arena`, which is to be freed whatever the result. */
+bool whole_read_and_partition(WholeMesh *whole, Partition *partition, const MeshRequest *request,
+                              int ranks, Error *error);

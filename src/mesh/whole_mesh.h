@@ -27,3 +27,9 @@ bool whole_read(WholeMesh *whole, const MeshRequest *request, int ranks, Error *
 
 /* The number of elements of all shapes. */
 int64_t whole_total(const WholeMesh *whole);
+
+static inline FaceLink *whole_link(const WholeMesh *whole, Shape shape, ElementNumber element,
+                                   int face)
+{
+    return &whole->cells[shape].links[element * shape_info[shape].face_count + face];
+}
