@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/comm.h"
+#include "base/hdf5.h"
 #include "base/log.h"
 #include "base/macros.h"
 #include "base/version.h"
@@ -84,6 +85,7 @@ static void dispatch(int argc, char **argv, Error *error)
 
 int main(int argc, char **argv)
 {
+    hdf5_start();
     int threading;
     MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &threading);
 

@@ -30,6 +30,12 @@ static herr_t save_cause(hid_t stack, void *unused)
     return H5Ewalk2(stack, H5E_WALK_UPWARD, save_innermost, unused);
 }
 
+void hdf5_start(void)
+{
+    H5dont_atexit();
+    H5open();
+}
+
 const char *hdf5_cause(void)
 {
     return cause;

@@ -16,6 +16,10 @@ typedef struct {
     size_t count; /* the product of the extents */
 } Hdf5Size;
 
+/* Call before MPI_Init. Otherwise HDF5 arranges to shut itself down at the end, and crashes there
+ * if a file failed to close, as on a full disk. */
+void hdf5_start(void);
+
 /* Opens for reading, on this rank alone. A missing, foreign, truncated or too new file is bad
  * input. On failure `*file` is negative, which hdf5_close accepts. */
 bool hdf5_open(hid_t *file, const char *path, Error *error);

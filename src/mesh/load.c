@@ -27,6 +27,11 @@ bool whole_read(WholeMesh *whole, const MeshRequest *request, int ranks, Error *
     }
     if (pyfrm_is_named(request->name))
         return pyfrm_read(whole, request->name, error);
+    const char *ending = strrchr(request->name, '.');
+    if (ending && strcmp(ending, ".pyfrs") == 0)
+        return error_input(
+            error, "%s: this is a solution, where a mesh belongs; check the order of the arguments",
+            request->name);
     if (!gmsh_read(whole, request->name, &request->settings, error))
         return false;
     uuid_of_mesh(whole->uuid, whole);
