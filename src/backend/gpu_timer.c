@@ -1,0 +1,49 @@
+/* Phase times from device events, which are read long after they were recorded. */
+#include "backend/gpu_state.h"
+
+void gpu_timer_create(Gpu *gpu)
+{
+    for (int i = 0; i < GPU_SPANS; i++) {
+        GPU_CALL(gpu, event_create, &gpu->spans[i].start, 0);
+        GPU_CALL(gpu, event_create, &gpu->spans[i].end, 0);
+    }
+}
+
+static void collect_oldest(Gpu *gpu)
+{
+    const GpuSpan *span = &gpu->spans[gpu->collected++ % GPU_SPANS];
+    float milliseconds = 0;
+    GPU_CALL(gpu, event_synchronize, span->end);
+    GPU_CALL(gpu, event_elapsed, &milliseconds, span->start, span->end);
+    gpu->backend.seconds[span->phase] += 1e-3 * milliseconds;
+}
+
+void gpu_timer_begin(Gpu *gpu, Phase phase)
+{
+    if (gpu->started - gpu->collected == GPU_SPANS)
+        collect_oldest(gpu);
+    GpuSpan *span = &gpu->spans[gpu->started++ % GPU_SPANS];
+    span->phase = phase;
+    gpu->driver->range_push(phase_names[phase]);
+    GPU_CALL(gpu, event_record, span->start, gpu->compute);
+}
+
+void gpu_timer_end(Gpu *gpu)
+{
+    GPU_CALL(gpu, event_record, gpu->spans[(gpu->started - 1) % GPU_SPANS].end, gpu->compute);
+    gpu->driver->range_pop();
+}
+
+void gpu_timer_collect(Gpu *gpu)
+{
+    while (gpu->collected < gpu->started)
+        collect_oldest(gpu);
+}
+
+void gpu_timer_destroy(Gpu *gpu)
+{
+    for (int i = 0; i < GPU_SPANS; i++) {
+        GPU_CALL(gpu, event_destroy, gpu->spans[i].start);
+        GPU_CALL(gpu, event_destroy, gpu->spans[i].end);
+    }
+}

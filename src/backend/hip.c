@@ -1,0 +1,175 @@
+/* The driver table for AMD's HIP runtime and hipRTC. */
+#include "backend/gpu_driver.h"
+
+#ifdef MINIFR_HIP
+
+#include <hip/hip_runtime_api.h>
+#include <hip/hip_version.h>
+#include <hip/hiprtc.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "base/macros.h"
+
+_Static_assert((int)hipErrorOutOfMemory == GPU_OUT_OF_MEMORY &&
+                   hipStreamNonBlocking == GPU_STREAM_NON_BLOCKING &&
+                   hipEventDisableTiming == GPU_EVENT_UNTIMED,
+               "gpu_driver.h does not describe this HIP");
+
+/* Structures change between major versions, so only the headers' own version is opened. */
+#define QUOTE(text) #text
+#define VERSIONED(library, major) library ".so." QUOTE(major)
+#define RUNTIME VERSIONED("libamdhip64", HIP_VERSION_MAJOR)
+#if HIP_VERSION_MAJOR >= 6
+#define COMPILER VERSIONED("libhiprtc", HIP_VERSION_MAJOR)
+#else
+#define COMPILER RUNTIME
+#endif
+
+static struct {
+    __typeof__(hipGetErrorString) *explain;
+    __typeof__(hipGetDeviceProperties) *properties;
+    __typeof__(hipDeviceGetPCIBusId) *address;
+    __typeof__(hipSetDevice) *use_device;
+    int (*range_push)(const char *name);
+    int (*range_pop)(void);
+} hip;
+
+static void open_roctx(void)
+{
+    const GpuSymbol symbols[] = {{&hip.range_push, "roctxRangePushA"},
+                                 {&hip.range_pop, "roctxRangePop"}};
+    const char *const libraries[] = {"librocprofiler-sdk-roctx.so", "libroctx64.so", NULL};
+    Error ignored = {0};
+    gpu_open_library(libraries, symbols, LENGTH(symbols), &ignored);
+}
+
+static bool open_driver(GpuCalls *calls, Error *error)
+{
+    const GpuSymbol symbols[] = {
+        GPU_SYMBOL(hip.explain, hipGetErrorString),
+        GPU_SYMBOL(hip.properties, hipGetDeviceProperties),
+        GPU_SYMBOL(hip.address, hipDeviceGetPCIBusId),
+        GPU_SYMBOL(hip.use_device, hipSetDevice),
+        GPU_SYMBOL(calls->initialize, hipInit),
+        GPU_SYMBOL(calls->count_devices, hipGetDeviceCount),
+        GPU_SYMBOL(calls->memory_info, hipMemGetInfo),
+        GPU_SYMBOL(calls->allocate, hipMalloc),
+        GPU_SYMBOL(calls->release, hipFree),
+        GPU_SYMBOL(calls->allocate_pinned, hipHostMalloc),
+        GPU_SYMBOL(calls->release_pinned, hipHostFree),
+        GPU_SYMBOL(calls->fill, hipMemsetD8Async),
+        GPU_SYMBOL(calls->upload, hipMemcpyHtoDAsync),
+        GPU_SYMBOL(calls->download, hipMemcpyDtoHAsync),
+        GPU_SYMBOL(calls->stream_create, hipStreamCreateWithFlags),
+        GPU_SYMBOL(calls->stream_wait, hipStreamWaitEvent),
+        GPU_SYMBOL(calls->stream_synchronize, hipStreamSynchronize),
+        GPU_SYMBOL(calls->stream_destroy, hipStreamDestroy),
+        GPU_SYMBOL(calls->event_create, hipEventCreateWithFlags),
+        GPU_SYMBOL(calls->event_record, hipEventRecord),
+        GPU_SYMBOL(calls->event_synchronize, hipEventSynchronize),
+        GPU_SYMBOL(calls->event_elapsed, hipEventElapsedTime),
+        GPU_SYMBOL(calls->event_destroy, hipEventDestroy),
+        GPU_SYMBOL(calls->module_load, hipModuleLoadData),
+        GPU_SYMBOL(calls->module_function, hipModuleGetFunction),
+        GPU_SYMBOL(calls->module_global, hipModuleGetGlobal),
+        GPU_SYMBOL(calls->module_unload, hipModuleUnload),
+        GPU_SYMBOL(calls->launch, hipModuleLaunchKernel),
+    };
+    const char *const libraries[] = {RUNTIME, MINIFR_HIP "/lib/" RUNTIME, NULL};
+    open_roctx();
+    return gpu_open_library(libraries, symbols, LENGTH(symbols), error);
+}
+
+static bool open_compiler(GpuCompilerCalls *calls, Error *error)
+{
+    const GpuSymbol symbols[] = {
+        GPU_SYMBOL(calls->create, hiprtcCreateProgram),
+        GPU_SYMBOL(calls->compile, hiprtcCompileProgram),
+        GPU_SYMBOL(calls->log_size, hiprtcGetProgramLogSize),
+        GPU_SYMBOL(calls->log, hiprtcGetProgramLog),
+        GPU_SYMBOL(calls->object_size, hiprtcGetCodeSize),
+        GPU_SYMBOL(calls->object, hiprtcGetCode),
+        GPU_SYMBOL(calls->destroy, hiprtcDestroyProgram),
+        GPU_SYMBOL(calls->explain, hiprtcGetErrorString),
+    };
+    const char *const libraries[] = {COMPILER, MINIFR_HIP "/lib/" COMPILER, NULL};
+    return gpu_open_library(libraries, symbols, LENGTH(symbols), error);
+}
+
+static const char *explain(int status)
+{
+    return hip.explain((hipError_t)status);
+}
+
+static int describe_device(int index, GpuDevice *described)
+{
+    hipDeviceProp_t properties;
+    const hipError_t status = hip.properties(&properties, index);
+    if (status)
+        return (int)status;
+    snprintf(described->name, sizeof described->name, "%s", properties.name);
+    /* Code for plain "gfx90a" runs on "gfx90a:sramecc+:xnack-" and every other variant. */
+    snprintf(described->arch, sizeof described->arch, "%.*s",
+             (int)strcspn(properties.gcnArchName, ":"), properties.gcnArchName);
+    described->warp_size = properties.warpSize;
+    described->bytes = properties.totalGlobalMem;
+    return (int)hip.address(described->address, sizeof described->address, index);
+}
+
+static int use_device(int index)
+{
+    return (int)hip.use_device(index);
+}
+
+/* Wavefronts have 32 threads from gfx1010 on, and 64 before. */
+static int warp_size_of(const char *arch)
+{
+    if (strncmp(arch, "gfx", 3) != 0)
+        return 0;
+    return arch[3] == '1' ? 32 : 64;
+}
+
+static void range_push(const char *name)
+{
+    if (hip.range_pop)
+        hip.range_push(name);
+}
+
+static void range_pop(void)
+{
+    if (hip.range_pop)
+        hip.range_pop();
+}
+
+const GpuDriver *hip_driver(void)
+{
+    static const GpuDriver driver = {
+        .title = "HIP",
+        .visible_devices = "ROCR_VISIBLE_DEVICES",
+        .example_arch = "gfx90a",
+        .arch_option = "--gpu-architecture=",
+        .options = "-std=c++17 -O3 -ffp-contract=off",
+        .mpi_queries = {"MPIX_Query_rocm_support", "MPIX_Query_hip_support"},
+        .version = HIP_VERSION,
+        .shared_bytes = 64 * 1024,
+        .open = open_driver,
+        .open_compiler = open_compiler,
+        .explain = explain,
+        .describe_device = describe_device,
+        .use_device = use_device,
+        .warp_size_of = warp_size_of,
+        .range_push = range_push,
+        .range_pop = range_pop,
+    };
+    return &driver;
+}
+
+#else
+
+const GpuDriver *hip_driver(void)
+{
+    return NULL;
+}
+
+#endif
