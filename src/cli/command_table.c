@@ -89,10 +89,12 @@ const Command command_table[] = {
         .synopsis = "MESH SOLUTION.pyfrs OUT.vtu",
         .least_arguments = 3,
         .most_arguments = 3,
-        .options = TAKES(ORDER) | TAKES(QUIET),
+        .options = TAKES(ORDER) | TAKES(SET) | TAKES(QUIET),
         .summary = "write a solution as high-order VTK cells for ParaView",
         .details = "The fields are density, velocity, pressure, Mach number, vorticity,\n"
-                   "Q-criterion and rank. --order is that of the cells written.",
+                   "Q-criterion and rank. --order is that of the cells written; by default,\n"
+                   "the higher of the solution's and the mesh's.",
+        .run = command_export,
     },
     {
         .name = "diff",
@@ -102,6 +104,7 @@ const Command command_table[] = {
         .options = TAKES(TOLERANCE) | TAKES(QUIET),
         .summary = "compare two solutions",
         .details = "The exit status is 0 if they agree within the tolerance, and 1 if not.",
+        .run = command_diff,
     },
     {
         .name = "layout",
