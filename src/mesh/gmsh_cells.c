@@ -80,7 +80,8 @@ static bool find_types(const GmshFile *file, int dimensions, int types[ELEMENT_S
     return true;
 }
 
-/* Version 2 writes a cell once for each of its physical groups. Keeps the first of each. */
+/* Version 2 writes a cell once for each of its physical groups, and converting a file may keep the
+ * copies. Keeps the first of each. */
 static void drop_repeats(Arena *arena, GmshElements *elements, int width)
 {
     const size_t bytes = (size_t)width * sizeof(int64_t), size = 2 * (size_t)elements->tags.count;
@@ -131,8 +132,7 @@ static bool take_cells(WholeMesh *mesh, GmshFile *file, int t, Error *error)
 {
     const GmshType *type = &gmsh_types[t];
     GmshElements *elements = &file->elements[t];
-    if (file->version == 2)
-        drop_repeats(&file->arena, elements, type->node_count);
+    drop_repeats(&file->arena, elements, type->node_count);
 
     const int width = shape_points(type->shape, type->order);
     WholeCells *cells = &mesh->cells[type->shape];

@@ -2,20 +2,19 @@
 
 #include <string.h>
 
+#include "element/basis.h"
 #include "mesh/gmsh_types.h"
 
-/* Fills slopes[dimensions][nodes], which give the cell's reference axes from its nodes. */
+/* [dimensions][nodes]: the derivatives of the nodes' basis functions at the centre. */
 static const double *centre_slopes(Arena *arena, Shape shape, int order)
 {
     const ShapeInfo *info = &shape_info[shape];
-    const int width = shape_points(shape, order);
-    const int ends[3] = {1, 2, shape == SHAPE_HEX ? 4 : 3};
-    double *slopes = ARENA_NEW(arena, double, 3 * width);
-    for (int d = 0; d < info->dimensions; d++) {
-        slopes[d * width] = -1;
-        slopes[d * width + shape_vertex_node(shape, order, ends[d])] = 1;
-    }
-    return slopes;
+    double centre[1][3] = {{0}};
+    for (int v = 0; v < info->vertex_count; v++)
+        for (int d = 0; d < 3; d++)
+            centre[0][d] += info->vertices[v][d] / info->vertex_count;
+    return basis_derivatives(arena, shape, order, points_equispaced(arena, shape, order),
+                             (Points){.count = 1, .positions = centre});
 }
 
 static double centre_jacobian(const WholeMesh *mesh, const int64_t *nodes, int width,

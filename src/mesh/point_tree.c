@@ -38,11 +38,16 @@ static int widest_axis(const TreePoint *points, int64_t count)
     return widest;
 }
 
+/* Ties are broken, so that what is found first does not depend on the C library. */
 static int compare_along_axis(const void *first, const void *second)
 {
     const TreePoint *a = first, *b = second;
-    const double x = a->position.x[a->axis], y = b->position.x[b->axis];
-    return (x > y) - (x < y);
+    for (int d = 0; d < 3; d++) {
+        const double x = a->position.x[(a->axis + d) % 3], y = b->position.x[(a->axis + d) % 3];
+        if (x != y)
+            return x < y ? -1 : 1;
+    }
+    return (a->id > b->id) - (a->id < b->id);
 }
 
 /* The middle point is the root, and the halves on either side of it are its subtrees. */
