@@ -134,6 +134,8 @@ bool gmsh_file_parse(GmshFile *file, const char *path, const char *data, size_t 
     Scanner scanner = {.path = path, .start = data, .at = data, .end = data + size, .error = error};
     if (!strncmp(data, "\xff\xfe", 2) || !strncmp(data, "\xfe\xff", 2))
         return scanner_fail(&scanner, "the file is in UTF-16; save it as UTF-8");
+    if (!memchr(data, '\n', size) && memchr(data, '\r', size))
+        return scanner_fail(&scanner, "the lines end in CR alone; save the file with LF or CRLF");
     if (!strncmp(data, "\xef\xbb\xbf", 3))
         scanner.at += 3;
 

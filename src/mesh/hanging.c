@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/macros.h"
 #include "mesh/point_tree.h"
 
 typedef struct {
@@ -76,27 +77,39 @@ static bool lies_on_target(const TreePoint *probe, const void *context)
     return false;
 }
 
-/* The centre of each open face and, once each, their vertices. Returns how many. */
-static int64_t place_probes(const WholeMesh *mesh, Arena *arena, const OpenFaces *open,
-                            TreePoint *probes)
+/* Points of the open faces, as a tree. Each has the index of a face as its id. */
+typedef struct {
+    TreePoint *points;
+    int64_t count;
+} Probes;
+
+static Probes probe_vertices(const WholeMesh *mesh, Arena *arena, const OpenFaces *open)
 {
+    Probes probes = {.points = ARENA_NEW(arena, TreePoint, 4 * open->count)};
     bool *placed = ARENA_NEW(arena, bool, mesh->node_count);
-    int64_t count = 0;
-    for (int64_t i = 0; i < open->count; i++) {
-        const Face *face = &open->faces[i];
-        probes[count++] = (TreePoint){.position = face_centre(mesh, face), .id = i};
-        for (int v = 0; v < face_vertex_count(face); v++) {
-            const int64_t node = face->key.vertices[v];
+    for (int64_t i = 0; i < open->count; i++)
+        for (int v = 0; v < face_vertex_count(&open->faces[i]); v++) {
+            const int64_t node = open->faces[i].key.vertices[v];
             if (!placed[node])
-                probes[count++] = (TreePoint){.position = node_position(mesh, node), .id = i};
+                probes.points[probes.count++] =
+                    (TreePoint){.position = node_position(mesh, node), .id = i};
             placed[node] = true;
         }
-    }
-    return count;
+    point_tree_build(probes.points, probes.count);
+    return probes;
+}
+
+static Probes probe_centres(const WholeMesh *mesh, Arena *arena, const OpenFaces *open)
+{
+    Probes probes = {ARENA_NEW(arena, TreePoint, open->count), open->count};
+    for (int64_t i = 0; i < open->count; i++)
+        probes.points[i] = (TreePoint){.position = face_centre(mesh, &open->faces[i]), .id = i};
+    point_tree_build(probes.points, probes.count);
+    return probes;
 }
 
 static bool check_face(const WholeMesh *mesh, const OpenFaces *open, int64_t index,
-                       const TreePoint *probes, int64_t probe_count, Error *error)
+                       const Probes *probes, Error *error)
 {
     const Face *face = &open->faces[index];
     int64_t nodes[MAX_FACE_NODES];
@@ -113,7 +126,8 @@ static bool check_face(const WholeMesh *mesh, const OpenFaces *open, int64_t ind
         target.nodes[n] = node_position(mesh, nodes[n]);
         bounds_include(&bounds, target.nodes[n], target.tolerance);
     }
-    const TreePoint *hit = point_tree_find(probes, probe_count, &bounds, lies_on_target, &target);
+    const TreePoint *hit =
+        point_tree_find(probes->points, probes->count, &bounds, lies_on_target, &target);
     return !hit ||
            error_input(error,
                        "%s and %s touch at %s without sharing a face; hanging nodes and duplicate "
@@ -133,12 +147,12 @@ bool hanging_check(const WholeMesh *mesh, const OpenFaces *open, const bool *sus
         return true;
 
     Arena arena = {0};
-    TreePoint *probes = ARENA_NEW(&arena, TreePoint, 5 * open->count);
-    const int64_t probe_count = place_probes(mesh, &arena, open, probes);
-    point_tree_build(probes, probe_count);
+    /* Vertices first, so that a message points at the hanging node where there is one. */
+    const Probes probes[] = {probe_vertices(mesh, &arena, open), probe_centres(mesh, &arena, open)};
     bool conforming = true;
-    for (int64_t i = first; i < open->count && conforming; i++)
-        conforming = !suspect[i] || check_face(mesh, open, i, probes, probe_count, error);
+    for (int kind = 0; kind < LENGTH(probes); kind++)
+        for (int64_t i = first; i < open->count && conforming; i++)
+            conforming = !suspect[i] || check_face(mesh, open, i, &probes[kind], error);
     arena_free(&arena);
     return conforming;
 }

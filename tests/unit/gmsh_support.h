@@ -22,7 +22,7 @@
 #define ELEMENTS(lines) "$Elements\n" lines "$EndElements\n"
 #define PERIODIC(lines) "$Periodic\n" lines "$EndPeriodic\n"
 
-#define NO_SECTIONS (&(MeshSettings){0})
+#define NO_SECTIONS (&(MeshSettings){.named_boundary_count = 0})
 #define SECTIONS(...)                                                                              \
     (&(MeshSettings){.named_boundary_count = LENGTH(((const char *[]){__VA_ARGS__})),              \
                      .named_boundaries = (const char *[]){__VA_ARGS__}})
@@ -58,7 +58,7 @@ static inline WholeMesh read_text(const char *text, const MeshSettings *settings
 
 static inline char *load_fixture(Arena *arena, const char *name, size_t *size)
 {
-    const char *path = arena_printf(arena, SOURCE_FOLDER "/tests/meshes/%s.msh", name);
+    const char *path = arena_printf(arena, "%s/tests/meshes/%s.msh", SOURCE_FOLDER, name);
     Error error = {0};
     char *data = NULL;
     assert_true(file_read(arena, path, SIZE_MAX, &data, size, &error));
@@ -67,11 +67,11 @@ static inline char *load_fixture(Arena *arena, const char *name, size_t *size)
 
 static inline WholeMesh read_fixture(const char *name, const MeshSettings *settings)
 {
-    char path[4096];
-    snprintf(path, sizeof path, SOURCE_FOLDER "/tests/meshes/%s.msh", name);
+    Text path = {0};
+    text_add(&path, "%s/tests/meshes/%s.msh", SOURCE_FOLDER, name);
     WholeMesh mesh;
     Error error = {0};
-    if (!gmsh_read(&mesh, path, settings, &error))
+    if (!gmsh_read(&mesh, path.data, settings, &error))
         fail_msg("%s", error.message);
     return mesh;
 }

@@ -39,6 +39,8 @@ static void other_formats(void **state)
     refuse("", "m.msh: not a Gmsh mesh: it has no $MeshFormat section");
     refuse("Point(1) = {0, 0, 0};\n", "m.msh: not a Gmsh mesh: it has no $MeshFormat section");
     refuse("\xff\xfe$", "m.msh:1: the file is in UTF-16; save it as UTF-8");
+    refuse("$MeshFormat\r2.2 0 8\r",
+           "m.msh:1: the lines end in CR alone; save the file with LF or CRLF");
     refuse("$NOD\n", "m.msh:1: Gmsh format 1" CONVERT);
     refuse("$MeshFormat\n4 0 8\n$EndMeshFormat\n", "m.msh:2: Gmsh format 4" CONVERT);
     refuse("$MeshFormat\n2.2 1 4\n",
