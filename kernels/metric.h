@@ -68,7 +68,8 @@ KERNEL_FUNCTION Normal metric_normal(const ElementArguments *args, int element, 
     }
     Normal normal;
     normal.axis = IS_ALIGNED ? face.axis : (int)ANY_AXIS;
-    normal.area = IS_ALIGNED ? real_abs(scaled[face.axis]) : real_sqrt(vector_dot(scaled, scaled));
+    normal.area = normal.axis == ANY_AXIS ? real_sqrt(vector_dot(scaled, scaled))
+                                          : real_abs(scaled[normal.axis]);
     EACH (d, DIMENSIONS)
         normal.unit[d] = scaled[d] / normal.area;
     return normal;

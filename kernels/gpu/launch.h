@@ -1,5 +1,8 @@
-/* How the host launches a kernel. */
+/* How work is divided among threads. The host reads this too, to launch kernels and to say which
+ * thread touches which value. */
 #pragma once
+
+#include "kernels/layout.h"
 
 /* A module exports one of these beside each kernel, as NAME_shape. The grid has one column of
  * blocks for every `items` items. A pointwise kernel has a thread for each item and point, in as
@@ -8,5 +11,58 @@ typedef struct {
     int threads, items, is_pointwise;
 } BlockShape;
 
-/* The most blocks in a reduction: about four to each multiprocessor of a large device. */
-enum { REDUCE_BLOCKS = 512 };
+enum {
+    SECTOR_BYTES = 32,
+    USUAL_THREADS = 256,
+    MOST_THREADS =
+        512, /* a hex of order 7; it leaves each thread 128 registers on NVIDIA's cards */
+    REDUCE_BLOCKS = 512 /* at most: about four to each multiprocessor of a large device */
+};
+
+#define LESSER(a, b) ((int)(a) < (int)(b) ? (int)(a) : (int)(b))
+#define GREATER(a, b) ((int)(a) > (int)(b) ? (int)(a) : (int)(b))
+#define POWER_OF_TWO_UP_TO(n)                                                                      \
+    (1 << (((n) >= 2) + ((n) >= 4) + ((n) >= 8) + ((n) >= 16) + ((n) >= 32) + ((n) >= 64)))
+
+/* The elements in a block of the element kernels, which has a thread for each of their points:
+ * what fits in the usual block, or more if that fills a sector. It divides the warp's size. */
+#define BLOCK_ELEMENTS(points, scalar_bytes, warp_size)                                            \
+    LESSER(warp_size, GREATER(POWER_OF_TWO_UP_TO(USUAL_THREADS / (points)),                        \
+                              LESSER(POWER_OF_TWO_UP_TO(MOST_THREADS / (points)),                  \
+                                     SECTOR_BYTES / (scalar_bytes))))
+
+typedef struct {
+    int lane; /* the item, counted from the block's first */
+    int point, variable;
+} Cell;
+
+KERNEL_FUNCTION int launch_lanes_are_adjacent(Layout layout)
+{
+    return !layout.by_variable && (layout.k != 1);
+}
+
+KERNEL_FUNCTION int launch_variables_are_adjacent(Layout layout)
+{
+    return !layout.by_variable && (layout.k == 1);
+}
+
+/* The item and point that a thread computes on. Neighbouring threads take what is nearest in
+ * memory: neighbouring lanes if the layout interleaves them, and otherwise neighbouring points. */
+KERNEL_FUNCTION Cell launch_thread_cell(Layout layout, int items, int points, unsigned thread)
+{
+    const Cell by_lane = {(int)(thread % items), (int)(thread / items), 0};
+    const Cell by_point = {(int)(thread / points), (int)(thread % points), 0};
+    return launch_lanes_are_adjacent(layout) ? by_lane : by_point;
+}
+
+/* The value that a thread of an element kernel moves in the `turn`th of its `variables` accesses to
+ * a register. That is a variable at its own point, except where a point's variables lie together:
+ * there an element's threads take its values in memory order. */
+KERNEL_FUNCTION Cell launch_access_cell(Layout layout, Cell own, int points, int variables,
+                                        int turn)
+{
+    const unsigned index = (unsigned)(turn * points + own.point);
+    const Cell in_order = {own.lane, (int)(index / variables), (int)(index % variables)};
+    const Cell at_point = {own.lane, own.point, turn};
+    return launch_variables_are_adjacent(layout) ? in_order : at_point;
+}

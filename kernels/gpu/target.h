@@ -1,0 +1,113 @@
+/* Kernels on a GPU: a real is one thread's scalar. All that differs between CUDA and HIP is here.
+ */
+#pragma once
+
+#include "kernels/gpu/launch.h"
+
+#ifdef __HIP__
+#define IN_PLACE
+#define LAUNCH_BOUNDS(threads, blocks) __launch_bounds__(threads)
+#define SHUFFLE_DOWN(value, distance) __shfl_down(value, distance)
+#else
+#define IN_PLACE __grid_constant__ /* no copy is made when its address is taken */
+#define LAUNCH_BOUNDS(threads, blocks) __launch_bounds__(threads, blocks)
+#define SHUFFLE_DOWN(value, distance) __shfl_down_sync(0xffffffff, value, distance)
+#endif
+
+#if SINGLE_PRECISION
+#define SCALAR_MATH(name) name##f
+#else
+#define SCALAR_MATH(name) name
+#endif
+
+enum { LANES = 1 };
+
+typedef scalar real;
+typedef int mask;
+
+KERNEL_FUNCTION real real_splat(double value)
+{
+    return (real)value;
+}
+
+KERNEL_FUNCTION scalar real_lane(real value, int)
+{
+    return value;
+}
+
+KERNEL_FUNCTION real real_select(mask condition, real if_true, real if_false)
+{
+    return condition ? if_true : if_false;
+}
+
+KERNEL_FUNCTION int mask_any(mask condition)
+{
+    return condition;
+}
+
+/* Not fmin and fmax, which would hide a NaN that a CPU keeps. */
+KERNEL_FUNCTION real real_min(real a, real b)
+{
+    return a < b ? a : b;
+}
+
+KERNEL_FUNCTION real real_max(real a, real b)
+{
+    return a > b ? a : b;
+}
+
+#define FROM_LIBRARY(name, function, parameters, ...)                                              \
+    KERNEL_FUNCTION real real_##name parameters                                                    \
+    {                                                                                              \
+        return SCALAR_MATH(function)(__VA_ARGS__);                                                 \
+    }
+
+FROM_LIBRARY(fma, fma, (real a, real b, real c), a, b, c)
+FROM_LIBRARY(abs, fabs, (real a), a)
+FROM_LIBRARY(sqrt, sqrt, (real a), a)
+FROM_LIBRARY(sin, sin, (real a), a)
+FROM_LIBRARY(cos, cos, (real a), a)
+FROM_LIBRARY(tan, tan, (real a), a)
+FROM_LIBRARY(asin, asin, (real a), a)
+FROM_LIBRARY(acos, acos, (real a), a)
+FROM_LIBRARY(atan, atan, (real a), a)
+FROM_LIBRARY(exp, exp, (real a), a)
+FROM_LIBRARY(log, log, (real a), a)
+FROM_LIBRARY(tanh, tanh, (real a), a)
+FROM_LIBRARY(atan2, atan2, (real a, real b), a, b)
+FROM_LIBRARY(pow, pow, (real a, real b), a, b)
+
+KERNEL_FUNCTION real field_load(Field field, int item, int point, int variable)
+{
+    return *field_address(field, item, point, variable);
+}
+
+KERNEL_FUNCTION void field_store(Field field, int item, int point, int variable, real value)
+{
+    *field_address(field, item, point, variable) = value;
+}
+
+KERNEL_FUNCTION real field_gather(Field field, const int items[LANES], int point, int variable)
+{
+    return field_load(field, items[0], point, variable);
+}
+
+/* Heads a kernel, up to its parameters. The compiler leaves room for `blocks` on a multiprocessor.
+ */
+#define GPU_KERNEL(name, threads, items, is_pointwise, blocks)                                     \
+    extern "C" {                                                                                   \
+    __device__ BlockShape name##_shape = {threads, items, is_pointwise};                           \
+    }                                                                                              \
+    extern "C" __global__ void LAUNCH_BOUNDS(threads, blocks) name
+
+#define POINTWISE_KERNEL(name, Arguments)                                                          \
+    KERNEL_FUNCTION void name##_at(const Arguments *args, int item, int point);                    \
+    GPU_KERNEL(name, USUAL_THREADS, WARP_SIZE, 1, 1)                                               \
+    (const IN_PLACE Arguments args, int first, int points)                                         \
+    {                                                                                              \
+        const unsigned thread = blockIdx.y * blockDim.x + threadIdx.x;                             \
+        const Cell own = launch_thread_cell(kernel_layout(), WARP_SIZE, points, thread);           \
+        if (thread < (unsigned)(WARP_SIZE * points))                                               \
+            name##_at(&args, first + (int)blockIdx.x * WARP_SIZE + own.lane, own.point);           \
+    }                                                                                              \
+    KERNEL_FUNCTION void name##_at(const Arguments *args, int item, [[maybe_unused]] int point)
