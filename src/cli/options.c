@@ -61,7 +61,7 @@ static int64_t parse_count(const char *text, int64_t least, int64_t most, Error 
     int64_t value = strtoll(text, &end, 10);
     if (end != text && !*end && !errno && value >= least && value <= most)
         return value;
-    if (most >= INT_MAX && value <= least)
+    if (most >= INT_MAX && value <= most && !errno)
         error_input(error, "expected a whole number, %" PRId64 " or more", least);
     else
         error_input(error, "expected a whole number from %" PRId64 " to %" PRId64, least, most);

@@ -1,8 +1,5 @@
 #include "config/case.h"
 
-#include <limits.h>
-#include <string.h>
-
 #include "base/macros.h"
 #include "config/case_parts.h"
 

@@ -52,7 +52,7 @@ typedef enum {
 typedef struct {
     MonitorType type;
     const char *place; /* "case.ini:31: [soln-plugin-sampler]", to start messages with */
-    const char *file;
+    const char *file;  /* ends in .csv */
     bool header;
     int interval;          /* nsteps; for dtstats, flushsteps */
     int quadrature_degree; /* 0: the solution or flux points */

@@ -213,6 +213,8 @@ void case_read_plugins(Reader *reader, Case *setup)
                         solver_plugin);
         }
     }
+    for (int i = 0; i < LENGTH(plugin_names); i++) /* so that a misspelt section gets a hint */
+        reader_open(reader, arena_printf(reader->arena, "soln-plugin-%s", plugin_names[i]));
     if (!setup->check_interval) {
         reader_open(reader, "soln-plugin-nancheck");
         read_nan_check(reader, setup);

@@ -41,8 +41,9 @@ typedef struct {
     int constant_count;
     const char *const *constant_names;
     /* Called only for the constants that are used, so that they may be defined by one another. */
-    bool (*constant_value)(void *context, int index, double *value, Error *error);
+    bool (*constant_value)(void *context, int index, int nesting, double *value, Error *error);
     void *context;
+    int nesting; /* as given to constant_value, which bounds the stack over a chain of constants */
 } ExpressionScope;
 
 /* NULL with an error that gives the cause alone. Without inputs, the result is one number. */

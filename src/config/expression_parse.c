@@ -170,7 +170,8 @@ static const Expression *resolve_name(Parser *parser, const char *name)
         return FAIL(parser, "%s is both a constant and a variable here; rename the constant", name);
     if (constant >= 0) {
         double value;
-        return scope->constant_value(scope->context, constant, &value, parser->error)
+        return scope->constant_value(scope->context, constant, parser->nesting, &value,
+                                     parser->error)
                    ? make_number(parser, value)
                    : NULL;
     }
@@ -204,7 +205,7 @@ static const Expression *parse_atom(Parser *parser)
 static const Expression *parse_signed(Parser *parser)
 {
     if (parser->nesting++ > EXPRESSION_MAX_NESTING)
-        return FAIL(parser, "parentheses and signs nest deeper than the limit of %d",
+        return FAIL(parser, "parentheses, signs and constants nest deeper than the limit of %d",
                     EXPRESSION_MAX_NESTING);
     const Expression *result;
     if (accept(parser, "+")) {
@@ -247,7 +248,8 @@ static const Expression *parse_sum(Parser *parser)
 const Expression *expression_parse(Arena *arena, const char *text, const ExpressionScope *scope,
                                    Error *error)
 {
-    Parser parser = {.arena = arena, .scope = scope, .error = error, .at = text};
+    Parser parser = {
+        .arena = arena, .scope = scope, .error = error, .at = text, .nesting = scope->nesting};
     const Expression *expression = parse_sum(&parser);
     return expression && *parser.at ? unexpected(&parser, "an operator") : expression;
 }

@@ -5,8 +5,6 @@
 #include <string.h>
 #include <strings.h>
 
-#include "base/macros.h"
-
 bool reader_ok(const Reader *reader)
 {
     return reader->error->status == STATUS_OK;
@@ -93,7 +91,7 @@ static const IniEntry *find_slip(Reader *reader, const char *key)
     for (int i = 0; i < reader->section->entry_count; i++) {
         const IniEntry *entry = &reader->section->entries[i];
         const char *meant = words_nearest(entry->key, known->words, known->count);
-        if (meant && strcmp(meant, key) == 0)
+        if (strcasecmp(entry->key, key) == 0 || (meant && strcmp(meant, key) == 0))
             return entry;
     }
     return NULL;
@@ -153,7 +151,7 @@ void reader_refuse(Reader *reader, const char *key, const char *neutral, const c
 }
 
 /* A constant is read when it is first used, so the order in [constants] does not matter. */
-static bool constant_value(void *context, int index, double *value, Error *error)
+static bool constant_value(void *context, int index, int nesting, double *value, Error *error)
 {
     Reader *reader = context;
     const char *name = reader->scope.constant_names[index];
@@ -161,13 +159,10 @@ static bool constant_value(void *context, int index, double *value, Error *error
     if (*state == CONSTANT_OPEN)
         return error_input(error, "%.60s is defined in terms of itself", name);
     if (*state == CONSTANT_UNREAD) {
-        if (reader->constant_depth > MAX_CONSTANT_DEPTH)
-            return error_input(error, "constants refer to later ones deeper than the limit of %d",
-                               MAX_CONSTANT_DEPTH);
         *state = CONSTANT_OPEN;
-        reader->constant_depth++;
+        reader->scope.nesting = nesting;
         reader->constant_values[index] = reader_number(reader, name, NULL, ANY_NUMBER);
-        reader->constant_depth--;
+        reader->scope.nesting = 0;
         *state = CONSTANT_READ;
     }
     *value = reader->constant_values[index];
@@ -190,7 +185,7 @@ static void read_constants(Reader *reader)
                                       .context = reader};
     double value;
     for (int i = 0; i < count; i++)
-        constant_value(reader, i, &value, reader->error);
+        constant_value(reader, i, 0, &value, reader->error);
 }
 
 void reader_start(Reader *reader, Ini *ini, const MeshFacts *mesh, Arena *arena, Error *error)

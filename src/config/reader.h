@@ -34,12 +34,9 @@ typedef struct {
     ExpressionScope scope;
     double *constant_values;
     ConstantState *constant_states;
-    int constant_depth;
 } Reader;
 
 typedef enum { ANY_NUMBER, NOT_NEGATIVE, POSITIVE } Sign;
-
-enum { MAX_CONSTANT_DEPTH = 32 };
 
 /* Reads [constants] too. */
 void reader_start(Reader *reader, Ini *ini, const MeshFacts *mesh, Arena *arena, Error *error);

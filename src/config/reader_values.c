@@ -171,7 +171,10 @@ int reader_points(Reader *reader, const char *key, double (**points)[3])
     char *items = open_list(arena_printf(scratch, "%s", reader_peek(reader, key, NULL)));
     if (*items != '(' && *items != '[')
         reader_fail(reader, key, "expected a list of points, such as [(0, 0.5), (1, 0.5)]");
-    *points = arena_allocate(reader->arena, strlen(items) / 2 + 1, sizeof **points);
+    size_t most = 1;
+    for (char *comma = skip_to(items, ","); *comma; comma = skip_to(comma + 1, ","))
+        most++;
+    *points = arena_allocate(reader->arena, most, sizeof **points);
 
     TextBuilder builder;
     FILE *stored = words_begin(&builder);
@@ -185,6 +188,5 @@ int reader_points(Reader *reader, const char *key, double (**points)[3])
     }
     fputc(']', stored);
     reader_store(reader, key, words_end(&builder, scratch));
-    *points = arena_resize(reader->arena, *points, (size_t)count, sizeof **points);
     return count;
 }

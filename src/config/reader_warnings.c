@@ -11,6 +11,8 @@ static const char *const tuning_keys[] = {
     "gimmik-nbench", "gimmik-nkerns",  "gimmik-max-nnz",     "memory-model",
     "n-soa",         "rocblas-nkerns", "rank-allocator",     "schedule"};
 
+enum { MAX_WARNINGS = 100 };
+
 static bool is_known(const WordList *known, const char *key)
 {
     for (int i = 0; i < known->count; i++)
@@ -32,7 +34,7 @@ static void warn_of_keys(Reader *reader, const IniSection *section, WordList *wa
 {
     Arena *scratch = &reader->stored.arena;
     const WordList *known = &reader->known_keys[section - reader->ini->sections];
-    for (int i = 0; i < section->entry_count; i++) {
+    for (int i = 0; i < section->entry_count && warnings->count < MAX_WARNINGS; i++) {
         const char *key = section->entries[i].key;
         if (is_known(known, key) || is_pasted(scratch, section, key))
             continue;
@@ -53,17 +55,19 @@ WordList reader_warnings(Reader *reader)
     Arena *scratch = &reader->stored.arena;
     const WordList *known = &reader->known_sections;
     WordList warnings = {0};
-    for (int i = 0; i < reader->ini->section_count; i++) {
+    for (int i = 0; i < reader->ini->section_count && warnings.count < MAX_WARNINGS; i++) {
         const IniSection *section = &reader->ini->sections[i];
         if (words_find(section->name, known->words, known->count) >= 0) {
             warn_of_keys(reader, section, &warnings);
             continue;
         }
-        const char *warning = arena_printf(
-            reader->arena, "%s: [%.200s]: unknown section, ignored%s",
-            ini_place(scratch, reader->ini, section->line), section->name,
-            words_suggest(scratch, section->name, known->words, MIN(known->count, 64)));
+        const char *warning =
+            arena_printf(reader->arena, "%s: [%.200s]: unknown section, ignored%s",
+                         ini_place(scratch, reader->ini, section->line), section->name,
+                         words_suggest(scratch, section->name, known->words, known->count));
         reader_add_word(reader->arena, &warnings, warning);
     }
+    if (warnings.count == MAX_WARNINGS)
+        reader_add_word(reader->arena, &warnings, "any further warnings are left out");
     return warnings;
 }

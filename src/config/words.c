@@ -39,7 +39,8 @@ static int edit_distance(const char *a, const char *b)
 const char *words_nearest(const char *typed, const char *const *words, int count)
 {
     const char *nearest = NULL;
-    int too_far = ((int)strnlen(typed, LONGEST_WORD) + 1) / 3 + 1;
+    int length = (int)strnlen(typed, LONGEST_WORD);
+    int too_far = length < 3 ? 1 : (length + 1) / 3 + 1;
     for (int i = 0; i < count; i++) {
         int distance = words[i] ? edit_distance(typed, words[i]) : too_far;
         if (distance < too_far) {
