@@ -89,15 +89,20 @@ static void read_sampler(Reader *reader, MonitorSettings *monitor)
         reader_choice(reader, "format", formats[0], formats, LENGTH(formats)) == 1;
 }
 
-/* PyFR's plugins disagree on the key's name, so both are read and both are stored. */
+/* Both keys mean the same, but PyFR reads only the first. */
 static bool read_header(Reader *reader)
 {
-    const char *first = reader_has(reader, "header") ? "header" : "file-header";
-    bool header = reader_flag(reader, first, "true");
-    const char *same = header ? "true" : "false";
-    if (reader_flag(reader, "header", same) != reader_flag(reader, "file-header", same))
+    bool header = reader_flag(reader, "header", "true");
+    if (!reader_has(reader, "file-header"))
+        return header;
+    const char *stored_name = reader->stored_name;
+    reader->stored_name = NULL;
+    bool file_header = reader_flag(reader, "file-header", NULL);
+    reader->stored_name = stored_name;
+    if (reader_has(reader, "header") && header != file_header)
         reader_fail(reader, "file-header", "contradicts header, which means the same; keep one");
-    return header;
+    reader_store(reader, "header", file_header ? "true" : "false");
+    return file_header;
 }
 
 static const char *read_csv_name(Reader *reader, const Case *setup)

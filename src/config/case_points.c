@@ -57,6 +57,7 @@ static const PointSet *choose_family(Reader *reader, LinePoints *family)
         if (!open_set(reader, set) || !set->follows_line)
             continue;
         if (reader_has(reader, key_of(set)) || !set->names[POINTS_LOBATTO]) {
+            reader->stored_name = NULL; /* it is stored with the others, in their order */
             *family = (LinePoints)reader_choice(reader, key_of(set), set->names[0], set->names, 2);
             return set;
         }
