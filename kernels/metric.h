@@ -31,6 +31,12 @@ KERNEL_FUNCTION Metric metric_load(const ElementArguments *args, int element, in
     return metric;
 }
 
+/* dxi_i/dx_d */
+KERNEL_FUNCTION real metric_derivative(const Metric *metric, int i, int d)
+{
+    return metric->s[i][d] * metric->inverse_jacobian;
+}
+
 /* Turns a gradient along the reference axes into one along the physical axes. */
 KERNEL_FUNCTION void metric_gradient(const Metric *metric, real gradient[DIMENSIONS])
 {
@@ -38,7 +44,7 @@ KERNEL_FUNCTION void metric_gradient(const Metric *metric, real gradient[DIMENSI
     EACH (d, DIMENSIONS) {
         real column[DIMENSIONS];
         EACH (i, DIMENSIONS)
-            column[i] = metric->s[i][d] * metric->inverse_jacobian;
+            column[i] = metric_derivative(metric, i, d);
         physical[d] = IS_ALIGNED ? column[d] * gradient[d] : vector_dot(column, gradient);
     }
     EACH (d, DIMENSIONS)

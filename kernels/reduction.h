@@ -93,3 +93,11 @@ KERNEL_FUNCTION unsigned long long reduction_hash_term(long long key, int point,
         reduction_mix((unsigned long long)key + 1) + (place + 1) * 0x9e3779b97f4a7c15ULL;
     return reduction_mix(salt ^ reduction_bits(value));
 }
+
+KERNEL_FUNCTION void reduction_merge(int kind, Reduction *into, const Reduction *from)
+{
+    for (int word = 0; word < SUM_WORDS; word++)
+        into->sum[word] += from->sum[word];
+    into->extreme = reduction_better(kind, into->extreme, from->extreme);
+    into->hash += from->hash;
+}

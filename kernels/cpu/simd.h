@@ -25,6 +25,12 @@
 #include <arm_neon.h>
 #endif
 
+#if defined(__AVX512F__) || !defined(__x86_64__)
+enum { VECTOR_REGISTERS = 32 };
+#else
+enum { VECTOR_REGISTERS = 16 };
+#endif
+
 enum { LANES = VECTOR_BYTES / sizeof(scalar), WORDS = VECTOR_BYTES / sizeof(int) };
 
 typedef scalar real __attribute__((vector_size(VECTOR_BYTES)));
@@ -46,12 +52,30 @@ KERNEL_FUNCTION real real_select(mask condition, real if_true, real if_false)
     return (real)((condition & (mask)if_true) | (~condition & (mask)if_false));
 }
 
+/* One bit for each word. */
+KERNEL_FUNCTION unsigned mask_bits(mask condition)
+{
+#if defined(__FMA__) && VECTOR_BYTES == 64
+    return _mm512_test_epi32_mask((__m512i)condition, (__m512i)condition);
+#elif defined(__FMA__) && VECTOR_BYTES == 32
+    return (unsigned)_mm256_movemask_ps((__m256)condition);
+#else
+    unsigned bits = 0;
+    EACH (i, WORDS)
+        bits |= (unsigned)(((words)condition)[i] & 1) << i;
+    return bits;
+#endif
+}
+
 KERNEL_FUNCTION int mask_any(mask condition)
 {
-    int any = 0;
-    EACH (lane, LANES)
-        any |= (int)condition[lane];
-    return any;
+    return mask_bits(condition) != 0;
+}
+
+/* There must be one. */
+KERNEL_FUNCTION int mask_first_lane(mask condition)
+{
+    return __builtin_ctz(mask_bits(condition)) / (WORDS / LANES);
 }
 
 KERNEL_FUNCTION real real_abs(real value)
@@ -106,6 +130,19 @@ KERNEL_FUNCTION real real_permute(real value, words from)
     EACH (i, WORDS)
         moved[i] = ((words)value)[from[i]];
     return (real)moved;
+#endif
+}
+
+/* Lane i of the result is lane from[i], a constant, of `a` followed by `b`. */
+KERNEL_FUNCTION real real_shuffle(real a, real b, mask from)
+{
+#ifdef __clang__
+    real picked;
+    EACH (lane, LANES)
+        picked[lane] = from[lane] < LANES ? a[from[lane] % LANES] : b[from[lane] % LANES];
+    return picked;
+#else
+    return __builtin_shuffle(a, b, from);
 #endif
 }
 

@@ -9,8 +9,8 @@ KERNEL_FUNCTION scalar *in_buffer(const PackArguments *args, int item, int point
 
 KERNEL_FUNCTION scalar *in_slot(const PackArguments *args, int item, int point, int variable)
 {
-    return field_address(field_shaped(args->faces, POINTS, VARIABLES), args->slots[item], point,
-                         variable);
+    return field_address(field_shaped(args->faces, args->faces.points, VARIABLES),
+                         args->slots[item], point, variable);
 }
 
 POINTWISE_KERNEL(pack, PackArguments)

@@ -93,3 +93,11 @@ bool file_is_same(const char *a, const char *b)
     return !stat(a, &first) && !stat(b, &second) && first.st_dev == second.st_dev &&
            first.st_ino == second.st_ino;
 }
+
+void file_make_parents(const char *path, unsigned mode)
+{
+    Arena arena = {0};
+    for (const char *slash = strchr(path, '/'); slash; slash = strchr(slash + 1, '/'))
+        mkdir(arena_printf(&arena, "%.*s", (int)(slash - path), path), mode);
+    arena_free(&arena);
+}

@@ -22,3 +22,6 @@ bool file_check_writable(const char *path, Error *error);
 
 /* Whether both names exist and lead to one file. */
 bool file_is_same(const char *a, const char *b);
+
+/* Makes the folders before the last slash, as far as it can; opening the file reports a failure. */
+void file_make_parents(const char *path, unsigned mode);

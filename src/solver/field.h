@@ -21,3 +21,5 @@ void field_write(Solver *solver, Field field, int count, FieldProducer *produce,
                  const void *context);
 
 void field_read(Solver *solver, Field field, int count, FieldConsumer *consume, void *context);
+
+void field_release_all(Solver *solver);

@@ -1,5 +1,4 @@
-/* Writes the one generated text, a module's parameters.h, and loads the module.
- * It always has the sizes, the precision, the layout and the physics. */
+/* Writes the one generated text, a module's parameters.h, and loads the module. */
 #pragma once
 
 #include "solver/solver.h"
@@ -10,7 +9,9 @@ typedef struct {
     size_t size;
 } Parameters;
 
-/* `parameters` must stay in place until parameters_load. */
+/* The first starts with the precision and the layout; the second adds the dimensions, the number of
+ * variables and the physics. `parameters` must stay in place until parameters_load. */
+void parameters_begin_storage(Parameters *parameters, const Solver *solver);
 void parameters_begin(Parameters *parameters, const Solver *solver);
 
 void parameters_integer(Parameters *parameters, const char *name, int value);

@@ -29,7 +29,6 @@ typedef struct {
     int count, padded_count; /* the latter in whole batches */
     int halo_count;          /* the elements that touch another rank */
     int *cells;              /* [padded_count]: indices into the mesh's Cells */
-    int *ranks_in_order;     /* [count]: places in the rank's order over all groups */
     Link *links;             /* [faces][pitch], the host's copy */
     const ElementKey *keys;  /* [count], on the device */
     Field registers[MAX_REGISTERS];

@@ -1,0 +1,27 @@
+/* The element kernels of the OpenMP backend. */
+#include "kernels/cpu/flux.h"
+#include "kernels/cpu/update.h"
+
+_Static_assert(sizeof(FluxScratch) <= SCRATCH_BYTES && sizeof(UpdateScratch) <= SCRATCH_BYTES,
+               "a batch must fit in a thread's scratch memory");
+
+CPU_KERNEL(flux, ElementArguments)
+{
+    for (int element = first; element < first + count; element += LANES)
+        flux_batch(args, element, scratch);
+}
+
+CPU_KERNEL(update, ElementArguments)
+{
+    for (int element = first; element < first + count; element += LANES)
+        update_batch(args, element, scratch);
+}
+
+CPU_KERNEL(traces, ElementArguments)
+{
+    UpdateScratch *staging = scratch;
+    const Field state = field_shaped(args->state, POINTS, VARIABLES);
+    for (int element = first; element < first + count; element += LANES)
+        traces_store(args, element, tile_load(state, element, staging->staged_partial),
+                     staging->staged_face);
+}

@@ -1,0 +1,96 @@
+/* The second pass over a batch: lift the common fluxes, update the registers, store the traces. */
+#pragma once
+
+#include "kernels/cpu/traces.h"
+#include "kernels/metric.h"
+
+typedef struct {
+    real fluxes[FACES][MAX_FACE_POINTS * VARIABLES + 1]; /* one more staggers the cache sets */
+    real staged_face[MAX_FACE_POINTS * VARIABLES], staged_partial[POINTS * VARIABLES];
+    real staged_outputs[MAX_OUTPUTS][POINTS * VARIABLES + 1];
+} UpdateScratch;
+
+/* The outward flux: the own share less the one from across the face. Both sides subtract the same
+ * two numbers, so what leaves one element enters the other exactly. */
+KERNEL_FUNCTION Tile common_flux(const ElementArguments *args, int element, int f,
+                                 UpdateScratch *scratch)
+{
+    const Face face = shape_face(f);
+    const Links links = links_load(args, element, f);
+    const Field shares = field_shaped(args->faces[face.kind].shares, face.points, VARIABLES);
+    const Tile own = mask_any(LINKS_WHERE(&links, side_gives_share))
+                         ? tile_load(shares, args->first_slot[f] + element, scratch->staged_face)
+                         : tile_of_zeros();
+    const Tile flux = tile_over(scratch->fluxes[f], VARIABLES);
+    const mask takes = LINKS_WHERE(&links, side_takes_share);
+    if (mask_any(takes))
+        neighbours_fetch(shares, face, &links, takes, ACROSS_IS_SUBTRACTED, own, flux);
+    else
+        for (int q = 0; q < face.points; q++)
+            EACH (v, VARIABLES)
+                AT(flux, q, v) = AT(own, q, v);
+    return flux;
+}
+
+KERNEL_FUNCTION Field register_at(const ElementArguments *args, const void *data)
+{
+    Field field = field_shaped(args->state, POINTS, VARIABLES);
+    field.data = (void *)data;
+    return field;
+}
+
+KERNEL_FUNCTION void update_registers(const ElementArguments *args, int element, Tile partial,
+                                      const Tile fluxes[FACES], int count, UpdateScratch *scratch)
+{
+    Tile from[MAX_OUTPUTS], to[MAX_OUTPUTS];
+    real weights[MAX_OUTPUTS];
+    EACH (o, count) {
+        const Output *output = &args->outputs[o];
+        real *staging = scratch->staged_outputs[o];
+        to[o] = tile_open(register_at(args, output->to), element, staging);
+        from[o] = output->from ? tile_load(register_at(args, output->from), element, staging)
+                               : tile_of_zeros();
+        weights[o] = real_splat(-output->weight);
+    }
+    const real uniform = metric_load(args, element, 0).inverse_jacobian;
+    for (int p = 0; p < POINTS; p++) {
+        real sum[VARIABLES], result[MAX_OUTPUTS][VARIABLES];
+        EACH (v, VARIABLES)
+            sum[v] = AT(partial, p, v);
+#if LINE_AXES
+        EACH (axis, LINE_AXES)
+            line_add_lift(axis, (unsigned)p, fluxes[shape_face_of(axis, 0)],
+                          fluxes[shape_face_of(axis, 1)], sum);
+#endif
+        const real scale = IS_CURVED ? metric_load(args, element, p).inverse_jacobian : uniform;
+        EACH (o, count)
+            EACH (v, VARIABLES)
+                result[o][v] = real_fma(weights[o] * scale, sum[v], AT(from[o], p, v));
+        EACH (o, count)
+            EACH (v, VARIABLES)
+                AT(to[o], p, v) = result[o][v];
+    }
+    EACH (o, count)
+        tile_store(register_at(args, args->outputs[o].to), element, to[o]);
+    (void)fluxes;
+}
+
+KERNEL_FUNCTION void update_batch(const ElementArguments *args, int element, UpdateScratch *scratch)
+{
+    Tile fluxes[FACES];
+    EACH (f, FACES)
+        fluxes[f] = common_flux(args, element, f, scratch);
+    const Tile partial =
+        tile_load(field_shaped(args->partial, POINTS, VARIABLES), element, scratch->staged_partial);
+#if SIMPLEX_DIMENSIONS
+    simplex_add_lift(fluxes, partial);
+#endif
+    EACH (fewer, MAX_OUTPUTS)
+        if (args->output_count == fewer + 1)
+            update_registers(args, element, partial, fluxes, fewer + 1, scratch);
+    if (args->store_traces)
+        traces_store(
+            args, element,
+            tile_open(register_at(args, args->outputs[0].to), element, scratch->staged_outputs[0]),
+            scratch->staged_face);
+}

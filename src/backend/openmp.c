@@ -1,0 +1,182 @@
+/* The threads belong to the host program, so the kernels are plain C that any compiler builds. */
+#include "backend/openmp.h"
+
+#include <assert.h>
+#include <dlfcn.h>
+#include <omp.h>
+#include <stdlib.h>
+
+#include "backend/cpu_target.h"
+#include "backend/host_memory.h"
+#include "backend/shared_object.h"
+#include "base/macros.h"
+
+/* Enough for a batch of p = 7 hexes; only the part that a kernel uses is ever touched. */
+enum { SCRATCH_BYTES = 4 << 20, LAUNCHES_BETWEEN_POLLS = 16 };
+
+struct Module {
+    SharedObject object;
+    Module *next;
+};
+
+struct Kernel {
+    void (*run)(const void *arguments, int first, int count, int points, void *scratch);
+};
+
+typedef struct {
+    Backend backend;
+    CpuTarget target;
+    Module *modules;
+    void **scratch; /* [workers] */
+} Host;
+
+static bool load(Backend *backend, const char *source, const char *parameters, Module **module,
+                 Error *error)
+{
+    Host *host = (Host *)backend;
+    Arena arena = {0};
+    const char *header =
+        arena_printf(&arena, "#define VECTOR_BYTES %d\n#define SCRATCH_BYTES %d\n%s",
+                     host->target.vector_bytes, SCRATCH_BYTES, parameters);
+    *module = ARENA_NEW(&backend->arena, Module, 1);
+    Blob code;
+    if (cache_get_object(host->target.compiler, source, header, backend->comm, &arena, &code,
+                         error) &&
+        shared_object_open(&(*module)->object, code, error)) {
+        (*module)->next = host->modules;
+        host->modules = *module;
+    }
+    arena_free(&arena);
+    return error_agree(error, backend->comm);
+}
+
+static const Kernel *find(Backend *backend, Module *module, const char *name)
+{
+    Kernel *kernel = ARENA_NEW(&backend->arena, Kernel, 1);
+    *(void **)&kernel->run = dlsym(module->object.handle, name);
+    assert(kernel->run);
+    return kernel;
+}
+
+/* Equal shares of the batches, always the same ones, so that memory stays near its thread. */
+static void run_share(const Host *host, const Launch *launch, int worker)
+{
+    const int width = host->backend.width, workers = host->backend.workers;
+    const long batches = launch->count / width;
+    const int first = (int)(batches * worker / workers),
+              last = (int)(batches * (worker + 1) / workers);
+    launch->kernel->run(launch->arguments, launch->first + first * width, (last - first) * width,
+                        launch->points, host->scratch[worker]);
+}
+
+static void launch_shares(Backend *backend, const Launch *launch)
+{
+    const double start = omp_get_wtime();
+#pragma omp parallel for schedule(static)                                                          \
+    num_threads(backend->workers) if (launch->count > backend->width)
+    for (int worker = 0; worker < backend->workers; worker++)
+        run_share((Host *)backend, launch, worker);
+    backend->seconds[launch->phase] += omp_get_wtime() - start;
+}
+
+static void run_list(const Host *host, const Sweep *sweep, int worker, Poll poll,
+                     double seconds[PHASE_COUNT])
+{
+    double before = omp_get_wtime();
+    for (int i = sweep->starts[worker]; i < sweep->starts[worker + 1]; i++) {
+        const Launch *launch = &sweep->launches[i];
+        launch->kernel->run(launch->arguments, launch->first, launch->count, launch->points,
+                            host->scratch[worker]);
+        if (worker == 0 && poll.call && i % LAUNCHES_BETWEEN_POLLS == 0)
+            poll.call(poll.context);
+        const double after = omp_get_wtime();
+        seconds[launch->phase] += after - before;
+        before = after;
+    }
+}
+
+/* The kernels alternate, so the sweep's wall time is divided as the threads' own times are. */
+static void run_sweep(Backend *backend, const Sweep *sweep, Poll poll)
+{
+    if (sweep->starts[backend->workers] == 0)
+        return;
+    const double start = omp_get_wtime();
+    double seconds[PHASE_COUNT] = {0}, total = 0;
+#pragma omp parallel for schedule(static) num_threads(backend->workers) reduction(+ : seconds)
+    for (int worker = 0; worker < backend->workers; worker++)
+        run_list((Host *)backend, sweep, worker, poll, seconds);
+
+    const double elapsed = omp_get_wtime() - start;
+    for (int phase = 0; phase < PHASE_COUNT; phase++)
+        total += seconds[phase];
+    for (int phase = 0; phase < PHASE_COUNT && total > 0; phase++)
+        backend->seconds[phase] += elapsed * seconds[phase] / total;
+}
+
+static void reduce(Backend *backend, const Kernel *kernel, const ReduceArguments *arguments,
+                   Reduction *result)
+{
+    const Host *host = (Host *)backend;
+    *result = (Reduction){.extreme.key = NO_KEY};
+    for (int worker = 0; worker < backend->workers; worker++)
+        *(Reduction *)host->scratch[worker] = *result;
+    launch_shares(backend, &(Launch){.kernel = kernel,
+                                     .arguments = arguments,
+                                     .count = ROUND_UP(arguments->count, backend->width),
+                                     .phase = PHASE_REDUCTION});
+    for (int worker = 0; worker < backend->workers; worker++)
+        reduction_merge(arguments->kind, result, host->scratch[worker]);
+}
+
+static void destroy(Backend *backend)
+{
+    Host *host = (Host *)backend;
+    for (Module *module = host->modules; module; module = module->next)
+        shared_object_close(&module->object);
+    for (int worker = 0; worker < backend->workers; worker++)
+        backend->op.release(backend, host->scratch[worker], SCRATCH_BYTES);
+    Arena arena = backend->arena;
+    arena_free(&arena);
+}
+
+static void allocate_scratch(Host *host)
+{
+    Backend *backend = &host->backend;
+    host->scratch = ARENA_NEW(&backend->arena, void *, backend->workers);
+    for (int worker = 0; worker < backend->workers; worker++)
+        host->scratch[worker] = backend->op.allocate(backend, SCRATCH_BYTES);
+#pragma omp parallel for schedule(static) num_threads(backend->workers)
+    for (int worker = 0; worker < backend->workers; worker++)
+        *(char *)host->scratch[worker] = 0;
+}
+
+bool openmp_create(Backend **backend, const BackendRequest *request, MPI_Comm comm, Error *error)
+{
+    Arena arena = {0};
+    Host *host = ARENA_NEW(&arena, Host, 1);
+    if (!cpu_target_choose(&host->target, request, comm, &arena, error)) {
+        arena_free(&arena);
+        return false;
+    }
+    const int vector_bytes = host->target.vector_bytes;
+    const char *device = arena_printf(&arena, "CPU, %d-bit vectors", 8 * vector_bytes);
+    host->backend = (Backend){
+        .op = {.load = load,
+               .find = find,
+               .launch = launch_shares,
+               .sweep = run_sweep,
+               .reduce = reduce,
+               .destroy = destroy},
+        .arena = arena,
+        .comm = comm,
+        .name = "openmp",
+        .device = device,
+        .element_source = "kernels/cpu/element.c",
+        .reduce_source = "kernels/cpu/reduce.c",
+        .width = vector_bytes / (int)(request->single_precision ? sizeof(float) : sizeof(double)),
+        .workers = omp_get_max_threads()};
+    host_memory_install(&host->backend);
+    allocate_scratch(host);
+    *backend = &host->backend;
+    return true;
+}

@@ -1,0 +1,43 @@
+/* Reading the mesh's cells the way the solver needs them. */
+#pragma once
+
+#include "solver/solver.h"
+
+static inline ElementKey cell_key(const Mesh *mesh, Shape shape, int cell)
+{
+    return (ElementKey)shape << KEY_SHAPE_SHIFT | mesh->cells[shape].numbers[cell];
+}
+
+static inline const double *cell_nodes(const Mesh *mesh, Shape shape, int cell)
+{
+    const Cells *cells = &mesh->cells[shape];
+    return &cells->nodes[(size_t)cell * shape_points(shape, cells->order) * mesh->dimensions];
+}
+
+static inline const FaceLink *cell_link(const Mesh *mesh, Shape shape, int cell, int face)
+{
+    return &mesh->cells[shape].links[(size_t)cell * shape_info[shape].face_count + face];
+}
+
+/* Sorts faces by shape, face and element. Being global, it picks the same left side on any ranks.
+ */
+static inline int64_t face_name(int shape, int face, ElementNumber element)
+{
+    return (int64_t)(shape * 8 + face) << KEY_SHAPE_SHIFT | element;
+}
+
+static inline Side cell_side(const Mesh *mesh, Shape shape, int cell, int face)
+{
+    const FaceLink *link = cell_link(mesh, shape, cell, face);
+    if (link->boundary != NOT_A_BOUNDARY)
+        return SIDE_BOUNDARY;
+    const int64_t own = face_name((int)shape, face, mesh->cells[shape].numbers[cell]);
+    return own < face_name(link->shape, link->face, link->element) ? SIDE_LEFT : SIDE_RIGHT;
+}
+
+/* The mean of some vertices: the cell's if `face` is WHOLE_CELL, else that face's. */
+enum { WHOLE_CELL = -1 };
+void cell_centre(const Mesh *mesh, Shape shape, int cell, int face, double centre[3]);
+
+/* "hex 12 (tag 108) at (0.1, 0.2, 0.3)" */
+const char *cell_describe(Arena *arena, const Mesh *mesh, Shape shape, int cell);

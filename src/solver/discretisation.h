@@ -1,0 +1,65 @@
+/* Sizes and rules that follow from the case alone. */
+#pragma once
+
+#include "config/case.h"
+
+/* In an element, or on all its faces together. */
+enum { MAX_POINTS = (MAX_ORDER + 1) * (MAX_ORDER + 1) * (MAX_ORDER + 1) };
+
+static inline size_t value_bytes(const Case *setup)
+{
+    return setup->single_precision ? sizeof(float) : sizeof(double);
+}
+
+static inline double value_get(const Case *setup, const void *values, size_t index)
+{
+    return setup->single_precision ? ((const float *)values)[index]
+                                   : ((const double *)values)[index];
+}
+
+static inline void value_set(const Case *setup, void *values, size_t index, double value)
+{
+    if (setup->single_precision)
+        ((float *)values)[index] = (float)value;
+    else
+        ((double *)values)[index] = value;
+}
+
+/* See kernels/sides.h. */
+static inline bool is_two_sided(const Case *setup)
+{
+    return setup->physics.viscous && setup->physics.ldg_beta != 0.5;
+}
+
+static inline bool has_source(const Case *setup)
+{
+    for (int v = 0; v < setup->variables; v++)
+        if (setup->source[v])
+            return true;
+    return false;
+}
+
+static inline int face_kind(Shape shape, int face)
+{
+    return shape_info[shape].faces[face].shape == SHAPE_TRI;
+}
+
+static inline Shape face_kind_shape(const Case *setup, int kind)
+{
+    return kind ? SHAPE_TRI : setup->dimensions == 3 ? SHAPE_QUAD : SHAPE_LINE;
+}
+
+/* The flux points on the faces before `face`; with the face count, all of them. */
+static inline int flux_points_before(Shape shape, int order, int face)
+{
+    int points = 0;
+    for (int f = 0; f < face; f++)
+        points += shape_points(shape_info[shape].faces[f].shape, order);
+    return points;
+}
+
+/* See kernels/metric.h. */
+static inline int metric_variables(int dimensions, Geometry geometry)
+{
+    return (geometry == GEOMETRY_ALIGNED ? dimensions : dimensions * dimensions) + 1;
+}

@@ -1,0 +1,209 @@
+#include "solver/geometry.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "element/mapping.h"
+#include "solver/cells.h"
+#include "solver/discretisation.h"
+#include "solver/field.h"
+
+/* Some points of a group's elements. */
+typedef struct {
+    const Solver *solver;
+    const Group *group;
+    const Mapping *mapping;
+    int first_face, end_face; /* for flux points: whose they are */
+    int count;
+    bool *tangled; /* [element], or NULL */
+} Sampling;
+
+static Sampling at_solution_points(Arena *arena, const Solver *solver, const Group *group)
+{
+    const Case *setup = solver->setup;
+    const Points points =
+        points_for_solution(arena, group->shape, setup->line_points, setup->order);
+    return (Sampling){solver, group,
+                      mapping_create(arena, group->shape, solver->mesh->cells[group->shape].order,
+                                     setup->order, points),
+                      .count = points.count};
+}
+
+static Sampling at_flux_points(Arena *arena, const Solver *solver, const Group *group,
+                               int first_face, int end_face)
+{
+    const Case *setup = solver->setup;
+    Points all = {.positions = arena_allocate(arena, MAX_POINTS, sizeof *all.positions)};
+    for (int f = first_face; f < end_face; f++) {
+        const Shape face = shape_info[group->shape].faces[f].shape;
+        const Points points =
+            points_on_face(arena, group->shape, f,
+                           points_for_solution(arena, face, setup->line_points, setup->order));
+        memcpy(all.positions[all.count], points.positions,
+               (size_t)points.count * sizeof *all.positions);
+        all.count += points.count;
+    }
+    return (Sampling){solver,
+                      group,
+                      mapping_create(arena, group->shape, solver->mesh->cells[group->shape].order,
+                                     setup->order, all),
+                      first_face,
+                      end_face,
+                      all.count,
+                      NULL};
+}
+
+static const double *nodes_of(const Sampling *at, int element)
+{
+    return cell_nodes(at->solver->mesh, at->group->shape, at->group->cells[element]);
+}
+
+/* Returns how many there are: one, unless the element is curved. */
+static int find_metrics(const Sampling *at, int element, Metric *metrics)
+{
+    const bool curved = at->group->geometry == GEOMETRY_CURVED;
+    if (curved)
+        mapping_metrics(at->mapping, nodes_of(at, element), metrics);
+    else
+        mapping_classify(at->mapping, nodes_of(at, element), metrics);
+    const int count = curved ? at->count : 1;
+    for (int p = 0; p < count && at->tangled; p++)
+        if (!(metrics[p].jacobian > 0 && isfinite(metrics[p].jacobian)))
+            at->tangled[element] = true;
+    return count;
+}
+
+static void produce_metrics(const void *context, int element, double *values)
+{
+    const Sampling *at = context;
+    const int dimensions = at->solver->setup->dimensions;
+    Metric metrics[MAX_POINTS];
+    const int count = find_metrics(at, element, metrics);
+    for (int p = 0; p < count; p++) {
+        for (int i = 0; i < dimensions; i++)
+            for (int d = 0; d < dimensions; d++)
+                if (i == d || at->group->geometry != GEOMETRY_ALIGNED)
+                    *values++ = metrics[p].s[i][d];
+        *values++ = 1 / metrics[p].jacobian;
+    }
+}
+
+static void write_normal(const Metric *metric, const double reference[3], int dimensions,
+                         double *values)
+{
+    double scaled[3] = {0};
+    for (int i = 0; i < dimensions; i++)
+        for (int d = 0; d < dimensions; d++)
+            scaled[d] += reference[i] * metric->s[i][d];
+    const double area = sqrt(scaled[0] * scaled[0] + scaled[1] * scaled[1] + scaled[2] * scaled[2]);
+    /* A face may shrink to a point, as at the tip of a wedge; nothing flows through it there. */
+    for (int d = 0; d < dimensions; d++)
+        values[d] = area > 0 ? scaled[d] / area : d == 0;
+    values[dimensions] = area;
+}
+
+static void produce_normals(const void *context, int element, double *values)
+{
+    const Sampling *at = context;
+    const Case *setup = at->solver->setup;
+    Metric metrics[MAX_POINTS];
+    const bool varies = find_metrics(at, element, metrics) > 1;
+    for (int f = at->first_face, point = 0; f < at->end_face; f++) {
+        const ShapeFace *face = &shape_info[at->group->shape].faces[f];
+        for (const int end = point + shape_points(face->shape, setup->order); point < end; point++)
+            write_normal(&metrics[varies ? point : 0], face->normal, setup->dimensions,
+                         &values[point * (setup->dimensions + 1)]);
+    }
+}
+
+static void produce_positions(const void *context, int element, double *values)
+{
+    const Sampling *at = context;
+    double positions[MAX_POINTS][3];
+    mapping_positions(at->mapping, nodes_of(at, element), positions);
+    for (int p = 0; p < at->count; p++)
+        for (int d = 0; d < at->solver->setup->dimensions; d++)
+            *values++ = positions[p][d];
+}
+
+static Field fill(Solver *solver, int count, int points, int variables, FieldProducer *produce,
+                  const void *context)
+{
+    const Field field = field_create(solver, count, points, variables);
+    field_write(solver, field, count, produce, context);
+    return field;
+}
+
+static bool check_untangled(Arena *arena, const Sampling *at, Error *error)
+{
+    int first = -1;
+    for (int element = 0; element < at->group->count; element++)
+        if (at->tangled[element] && (first < 0 || at->group->cells[element] < first))
+            first = at->group->cells[element];
+    return first < 0 ||
+           error_input(
+               error,
+               "the mesh's %s is tangled: its Jacobian is not positive throughout; refine or "
+               "smooth the mesh there (in Gmsh, Mesh.HighOrderOptimize = 2)",
+               cell_describe(arena, at->solver->mesh, at->group->shape, first));
+}
+
+bool geometry_for_group(Solver *solver, Group *group, Error *error)
+{
+    const int dimensions = solver->setup->dimensions;
+    const bool curved = group->geometry == GEOMETRY_CURVED;
+    ElementArguments *arguments = &group->arguments;
+    Arena arena = {0};
+    Sampling inside = at_solution_points(&arena, solver, group);
+    inside.tangled = ARENA_NEW(&arena, bool, group->count);
+    arguments->metrics =
+        fill(solver, group->count, curved ? group->points : 1,
+             metric_variables(dimensions, group->geometry), produce_metrics, &inside);
+    if (curved) {
+        const Sampling on_faces =
+            at_flux_points(&arena, solver, group, 0, shape_info[group->shape].face_count);
+        arguments->normals =
+            fill(solver, group->count, on_faces.count, dimensions + 1, produce_normals, &on_faces);
+    }
+    if (has_source(solver->setup))
+        arguments->positions =
+            fill(solver, group->count, group->points, dimensions, produce_positions, &inside);
+    const bool ok = check_untangled(&arena, &inside, error);
+    arena_free(&arena);
+    return ok;
+}
+
+/* Each of a patch's faces is sampled as a face of its owner. */
+typedef struct {
+    const Patch *patch;
+    Sampling faces[ELEMENT_SHAPES * GEOMETRY_COUNT][MAX_FACES];
+    FieldProducer *produce;
+} PatchSampling;
+
+static void produce_on_patch(const void *context, int item, double *values)
+{
+    const PatchSampling *at = context;
+    const FaceOwner owner = at->patch->owners[item];
+    at->produce(&at->faces[owner.group][owner.face], owner.element, values);
+}
+
+void geometry_for_patch(Solver *solver, Patch *patch)
+{
+    const int dimensions = solver->setup->dimensions;
+    Arena arena = {0};
+    PatchSampling at = {.patch = patch};
+    for (int item = 0; item < patch->count; item++) {
+        const FaceOwner owner = patch->owners[item];
+        Sampling *face = &at.faces[owner.group][owner.face];
+        if (!face->mapping)
+            *face = at_flux_points(&arena, solver, &solver->groups[owner.group], owner.face,
+                                   owner.face + 1);
+    }
+    at.produce = produce_normals;
+    patch->arguments.normals =
+        fill(solver, patch->count, patch->points, dimensions + 1, produce_on_patch, &at);
+    at.produce = produce_positions;
+    patch->arguments.positions =
+        fill(solver, patch->count, patch->points, dimensions, produce_on_patch, &at);
+    arena_free(&arena);
+}

@@ -1,0 +1,49 @@
+#include "solver/patches.h"
+
+#include "solver/cells.h"
+#include "solver/field.h"
+#include "solver/geometry.h"
+#include "solver/parameters.h"
+
+static void upload_owners(Solver *solver, Patch *patch)
+{
+    Arena arena = {0};
+    const size_t count = (size_t)patch->padded_count;
+    int *slots = ARENA_NEW(&arena, int, count);
+    ElementKey *keys = ARENA_NEW(&arena, ElementKey, count);
+    for (int item = 0; item < patch->padded_count; item++) {
+        if (item >= patch->count)
+            patch->owners[item] = patch->owners[item - 1];
+        const FaceOwner owner = patch->owners[item];
+        const Group *group = &solver->groups[owner.group];
+        slots[item] = group->arguments.first_slot[owner.face] + owner.element;
+        keys[item] = cell_key(solver->mesh, group->shape, group->cells[owner.element]);
+    }
+    patch->arguments.interior_slots = field_upload_array(solver, slots, count * sizeof *slots);
+    patch->keys = field_upload_array(solver, keys, count * sizeof *keys);
+    arena_free(&arena);
+}
+
+static bool load_kernels(const Solver *solver, Patch *patch, Error *error)
+{
+    const BoundarySettings *settings = &solver->setup->boundaries[patch->boundary];
+    Parameters parameters;
+    parameters_begin(&parameters, solver);
+    parameters_integer(&parameters, "POINTS", patch->points);
+    parameters_integer(&parameters, "BOUNDARY_TYPE", (int)settings->type);
+    parameters_expressions(&parameters, "GIVEN_VALUES", settings->given, GIVEN_COUNT);
+    Module *module;
+    if (!parameters_load(&parameters, solver, "kernels/pointwise/boundary.c", &module, error))
+        return false;
+    patch->state = solver->backend->op.find(solver->backend, module, "boundary_state");
+    patch->flux = solver->backend->op.find(solver->backend, module, "boundary_flux");
+    return true;
+}
+
+bool patch_prepare(Solver *solver, Patch *patch, Error *error)
+{
+    patch->arguments.faces = solver->faces[patch->shape == SHAPE_TRI];
+    upload_owners(solver, patch);
+    geometry_for_patch(solver, patch);
+    return load_kernels(solver, patch, error);
+}

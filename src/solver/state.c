@@ -1,0 +1,123 @@
+/* The accepted state, on its way to and from the host. */
+#include "element/mapping.h"
+#include "solver/cells.h"
+#include "solver/discretisation.h"
+#include "solver/field.h"
+#include "solver/stage.h"
+
+typedef struct {
+    const Solver *solver;
+    const Group *group;
+    const Mapping *mapping; /* for the initial state */
+    void *values;           /* of the group's shape in a HostSolution */
+} Transfer;
+
+/* Adding zero turns -0 into +0. The sign of a zero inside a kernel can depend on the other lanes,
+ * but it cannot reach a state that holds no -0. */
+static double without_negative_zero(double value)
+{
+    return value + 0.0;
+}
+
+static void evaluate_initial(const Case *setup, const double position[3], double *conserved)
+{
+    const double inputs[INPUT_COUNT] = {position[0], position[1], position[2], setup->time.start};
+    const int energy = setup->variables - 1;
+    const double density = expression_evaluate(setup->initial[0], inputs);
+    conserved[0] = density;
+    conserved[energy] =
+        expression_evaluate(setup->initial[energy], inputs) / (setup->physics.gamma - 1);
+    for (int v = 1; v < energy; v++) {
+        const double velocity = expression_evaluate(setup->initial[v], inputs);
+        conserved[v] = without_negative_zero(density * velocity);
+        conserved[energy] += 0.5 * density * velocity * velocity;
+    }
+}
+
+static void produce_initial(const void *context, int element, double *values)
+{
+    const Transfer *transfer = context;
+    const Group *group = transfer->group;
+    const Case *setup = transfer->solver->setup;
+    double positions[MAX_POINTS][3];
+    mapping_positions(transfer->mapping,
+                      cell_nodes(transfer->solver->mesh, group->shape, group->cells[element]),
+                      positions);
+    for (int p = 0; p < group->points; p++)
+        evaluate_initial(setup, positions[p], &values[p * setup->variables]);
+}
+
+void solver_set_initial_state(Solver *solver)
+{
+    const Case *setup = solver->setup;
+    Arena arena = {0};
+    for (const Group *group = solver->groups; group < solver->groups + solver->group_count;
+         group++) {
+        const Points points =
+            points_for_solution(&arena, group->shape, setup->line_points, setup->order);
+        const Transfer transfer = {solver, group,
+                                   mapping_create(&arena, group->shape,
+                                                  solver->mesh->cells[group->shape].order,
+                                                  setup->order, points),
+                                   NULL};
+        field_write(solver, group->registers[REGISTER_SOLUTION], group->count, produce_initial,
+                    &transfer);
+    }
+    arena_free(&arena);
+    stage_refresh_traces(solver);
+}
+
+static size_t host_index(const Transfer *transfer, int element, int point, int variable)
+{
+    const Group *group = transfer->group;
+    return ((size_t)group->cells[element] * transfer->solver->setup->variables + variable) *
+               group->points +
+           point;
+}
+
+static void produce_from_host(const void *context, int element, double *values)
+{
+    const Transfer *transfer = context;
+    const Case *setup = transfer->solver->setup;
+    for (int p = 0; p < transfer->group->points; p++)
+        for (int v = 0; v < setup->variables; v++)
+            *values++ = without_negative_zero(
+                value_get(setup, transfer->values, host_index(transfer, element, p, v)));
+}
+
+static void consume_to_host(void *context, int element, const double *values)
+{
+    const Transfer *transfer = context;
+    const Case *setup = transfer->solver->setup;
+    for (int p = 0; p < transfer->group->points; p++)
+        for (int v = 0; v < setup->variables; v++)
+            value_set(setup, transfer->values, host_index(transfer, element, p, v), *values++);
+}
+
+HostSolution solver_new_host_solution(const Solver *solver, Arena *arena)
+{
+    const Case *setup = solver->setup;
+    HostSolution solution;
+    for (int shape = 0; shape < ELEMENT_SHAPES; shape++)
+        solution.values[shape] =
+            arena_allocate(arena,
+                           (size_t)solver->mesh->cells[shape].count *
+                               shape_points((Shape)shape, setup->order) * setup->variables,
+                           value_bytes(setup));
+    return solution;
+}
+
+void solver_upload(Solver *solver, const HostSolution *solution)
+{
+    for (const Group *group = solver->groups; group < solver->groups + solver->group_count; group++)
+        field_write(solver, group->registers[REGISTER_SOLUTION], group->count, produce_from_host,
+                    &(Transfer){solver, group, NULL, solution->values[group->shape]});
+    stage_refresh_traces(solver);
+}
+
+void solver_download(Solver *solver, HostSolution *solution)
+{
+    for (const Group *group = solver->groups; group < solver->groups + solver->group_count; group++)
+        field_read(solver, group->registers[REGISTER_SOLUTION], group->count, consume_to_host,
+                   &(Transfer){solver, group, NULL, solution->values[group->shape]});
+}
