@@ -68,14 +68,15 @@ static bool read_case(Problem *problem, Ini *ini, Error *error)
     return true;
 }
 
-static bool read_mesh(Mesh *mesh, const MeshRequest *request, const Options *options,
+static bool read_mesh(Problem *problem, const MeshRequest *request, const Options *options,
                       bool with_elements, Error *error)
 {
     MPI_Comm comm = MPI_COMM_WORLD;
+    const int ranks = options->ranks ? options->ranks : comm_size(comm);
     if (with_elements)
-        mesh_load(mesh, request, comm, error);
-    else
-        mesh_describe(mesh, request, options->ranks ? options->ranks : comm_size(comm), error);
+        mesh_load(&problem->mesh, request, comm, error);
+    else if (mesh_describe(&problem->mesh, request, ranks, error) && box_is_named(request->name))
+        box_parse(&problem->box, request->name, &request->settings, ranks, error);
     return error_agree(error, comm);
 }
 
@@ -88,7 +89,7 @@ static bool load(Problem *problem, const Options *options, const char *config_na
     MeshRequest request = {.name = options->arguments[0], .force_metis = options->force_metis};
     bool ok = read_config(&ini, options, config_name, config_text, error) &&
               case_preview(&ini, &request.settings, &request.order, error) &&
-              read_mesh(&problem->mesh, &request, options, with_elements, error) &&
+              read_mesh(problem, &request, options, with_elements, error) &&
               read_case(problem, &ini, error);
     ini_free(&ini);
     return ok;

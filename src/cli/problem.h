@@ -4,11 +4,12 @@
 
 #include "cli/options.h"
 #include "config/case.h"
-#include "mesh/mesh.h"
+#include "mesh/box.h"
 
 typedef struct {
     Mesh mesh;
     Case setup;
+    Box box; /* after problem_describe, where the mesh is one */
 } Problem;
 
 /* The mesh is the first argument. The config is the file `config_name`, or, if `config_text` is

@@ -73,6 +73,14 @@ int64_t mesh_total(const Mesh *mesh)
     return total;
 }
 
+int64_t mesh_total_points(const Mesh *mesh, int order)
+{
+    int64_t total = 0;
+    for (int s = 0; s < ELEMENT_SHAPES; s++)
+        total += mesh->cells[s].total * shape_points((Shape)s, order);
+    return total;
+}
+
 bool mesh_check_ranks(const char *name, int64_t total, int ranks, Error *error)
 {
     return ranks <= total || error_input(error,

@@ -69,6 +69,9 @@ const char *mesh_name_element(Arena *arena, const Mesh *mesh, Shape shape, int i
 /* The number of elements of all shapes, on all ranks. */
 int64_t mesh_total(const Mesh *mesh);
 
+/* The number of their solution points. */
+int64_t mesh_total_points(const Mesh *mesh, int order);
+
 /* Bad input if some rank would get no element. */
 bool mesh_check_ranks(const char *name, int64_t total, int ranks, Error *error);
 

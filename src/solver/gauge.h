@@ -28,6 +28,10 @@ typedef bool GaugeCreator(Gauge *gauge, Solver *solver, const MonitorSettings *s
 /* A sample point outside the mesh is bad input. */
 GaugeCreator integrate_create, fluid_force_create, sampler_create, residual_create;
 
+/* Looks for the sample points as sampler_create does, with no solver. */
+bool sampler_check(const Mesh *mesh, const Case *setup, const MonitorSettings *settings,
+                   MPI_Comm comm, Error *error);
+
 /* The rest is what the gauges share. */
 
 /* Ends `parameters`. */

@@ -126,6 +126,29 @@ static bool locate(Arena *scratch, const Solver *solver, const MonitorSettings *
     return true;
 }
 
+bool sampler_check(const Mesh *mesh, const Case *setup, const MonitorSettings *settings,
+                   MPI_Comm comm, Error *error)
+{
+    Arena scratch = {0};
+    Group groups[ELEMENT_SHAPES];
+    for (int shape = 0; shape < ELEMENT_SHAPES; shape++) {
+        const int count = mesh->cells[shape].count;
+        groups[shape] = (Group){
+            .shape = (Shape)shape, .count = count, .cells = ARENA_NEW(&scratch, int, count)};
+        for (int cell = 0; cell < count; cell++)
+            groups[shape].cells[cell] = cell;
+    }
+    const Solver outline = {.comm = comm,
+                            .mesh = mesh,
+                            .setup = setup,
+                            .group_count = ELEMENT_SHAPES,
+                            .groups = groups};
+    Location *locations = ARENA_NEW(&scratch, Location, settings->sample_count);
+    const bool located = locate(&scratch, &outline, settings, locations, error);
+    arena_free(&scratch);
+    return located;
+}
+
 typedef struct {
     const double *matrix;
     size_t columns;

@@ -1,0 +1,47 @@
+#include "base/stop.h"
+
+#include <math.h>
+#include <signal.h>
+#include <stddef.h>
+
+const char *const stop_names[STOP_COUNT] = {"none", "tend", "steps", "walltime", "signal"};
+
+static volatile sig_atomic_t was_signalled;
+
+static void note_signal(int number)
+{
+    (void)number;
+    was_signalled = 1;
+}
+
+StopWatcher stop_begin(double walltime, MPI_Comm comm)
+{
+    struct sigaction action = {.sa_handler = note_signal, .sa_flags = SA_RESTART};
+    sigemptyset(&action.sa_mask);
+    sigaction(SIGTERM, &action, NULL);
+    sigaction(SIGUSR1, &action, NULL);
+    return (StopWatcher){.comm = comm,
+                         .deadline = walltime > 0 ? MPI_Wtime() + walltime : INFINITY,
+                         .vote = STOP_NONE,
+                         .request = MPI_REQUEST_NULL};
+}
+
+StopReason stop_poll(StopWatcher *watcher, double reserve)
+{
+    MPI_Wait(&watcher->request, MPI_STATUS_IGNORE);
+    if (watcher->vote != STOP_NONE)
+        return (StopReason)watcher->vote;
+
+    if (was_signalled)
+        watcher->vote = STOP_SIGNAL;
+    else if (MPI_Wtime() + reserve >= watcher->deadline)
+        watcher->vote = STOP_WALLTIME;
+    MPI_Iallreduce(MPI_IN_PLACE, &watcher->vote, 1, MPI_INT, MPI_MAX, watcher->comm,
+                   &watcher->request);
+    return STOP_NONE;
+}
+
+void stop_end(StopWatcher *watcher)
+{
+    MPI_Wait(&watcher->request, MPI_STATUS_IGNORE);
+}

@@ -1,0 +1,61 @@
+/* Sets a run up on a backend that only compiles, so the cache gets just what that run will load. */
+#include "backend/cache.h"
+#include "base/file.h"
+#include "base/log.h"
+#include "cli/box_sample.h"
+#include "cli/commands.h"
+#include "cli/startup.h"
+#include "output/monitors.h"
+#include "solver/readings.h"
+
+enum { BOX_CELLS = 64 }; /* no kernel depends on the size of a box */
+
+static bool load_problem(Problem *problem, const Options *options, Error *error)
+{
+    if (!box_is_named(options->arguments[0]))
+        return problem_load(problem, options, options->arguments[1], NULL, error);
+    if (!problem_describe(problem, options, options->arguments[1], error))
+        return false;
+    mesh_free(&problem->mesh);
+    return box_sample_create(&problem->mesh, &problem->box, BOX_CELLS, MPI_COMM_WORLD, error);
+}
+
+static bool load_kernels(const Options *options, const Problem *problem, Error *error)
+{
+    Backend *backend = NULL;
+    Solver solver = {0};
+    Readings readings;
+    Monitors *monitors = NULL;
+    const bool ok = startup_backend(&backend, options, &problem->setup, true, error) &&
+                    startup_solver(&solver, options, options->layout, problem, backend, error) &&
+                    readings_create(&readings, &solver, error) &&
+                    monitors_create(&monitors, &solver, error);
+    monitors_free(monitors);
+    solver_free(&solver);
+    backend_destroy(backend);
+    return ok;
+}
+
+/* A run passes over a cache that it cannot write, but here that would waste the whole effort. */
+static bool check_cache(Arena *arena, const char *folder, Error *error)
+{
+    if (!folder || !file_check_writable(arena_printf(arena, "%s/entry", folder), error))
+        error_input(error, "the kernel cache cannot be written; set MINIFR_CACHE to a folder that "
+                           "only you can write in");
+    return error_agree(error, MPI_COMM_WORLD);
+}
+
+bool command_precompile(const Options *options, Error *error)
+{
+    Arena arena = {0};
+    Problem problem = {0};
+    const char *folder = cache_folder(&arena);
+    const bool ok = check_cache(&arena, folder, error) && load_problem(&problem, options, error) &&
+                    load_kernels(options, &problem, error);
+    if (ok)
+        log_info("the %s kernels for %s are in %s", options->backend,
+                 options->arch ? options->arch : "this machine", folder);
+    problem_free(&problem);
+    arena_free(&arena);
+    return ok;
+}
