@@ -13,10 +13,12 @@
 #define X86_REAL(name) X86(name##_ps)
 #define NEON_REAL(name) name##_f32
 #define SCALAR_MATH(name) __builtin_##name##f
+#define MASK_LANE int
 #else
 #define X86_REAL(name) X86(name##_pd)
 #define NEON_REAL(name) name##_f64
 #define SCALAR_MATH(name) __builtin_##name
+#define MASK_LANE long
 #endif
 
 #if defined(__FMA__)
@@ -34,7 +36,7 @@ enum { VECTOR_REGISTERS = 16 };
 enum { LANES = VECTOR_BYTES / sizeof(scalar), WORDS = VECTOR_BYTES / sizeof(int) };
 
 typedef scalar real __attribute__((vector_size(VECTOR_BYTES)));
-typedef __typeof__((real){0} < (real){0}) mask;
+typedef MASK_LANE mask __attribute__((vector_size(VECTOR_BYTES)));
 typedef int words __attribute__((vector_size(VECTOR_BYTES)));
 
 KERNEL_FUNCTION real real_splat(double value)
