@@ -14,6 +14,7 @@
 const Command command_table[] = {
     {
         .name = "run",
+        .run = command_run,
         .synopsis = "MESH CASE.ini",
         .least_arguments = 2,
         .most_arguments = 2,
@@ -24,6 +25,7 @@ const Command command_table[] = {
     },
     {
         .name = "restart",
+        .run = command_restart,
         .synopsis = "MESH SOLUTION.pyfrs [CASE.ini]",
         .least_arguments = 2,
         .most_arguments = 3,
@@ -44,6 +46,7 @@ const Command command_table[] = {
     },
     {
         .name = "check",
+        .run = command_check,
         .synopsis = "MESH CASE.ini",
         .least_arguments = 2,
         .most_arguments = 2,
@@ -53,6 +56,7 @@ const Command command_table[] = {
     },
     {
         .name = "precompile",
+        .run = command_precompile,
         .synopsis = "MESH CASE.ini",
         .least_arguments = 2,
         .most_arguments = 2,
@@ -119,6 +123,7 @@ const Command command_table[] = {
     },
     {
         .name = "info",
+        .run = command_info,
         .synopsis = "",
         .summary = "print the version, libraries, backends and devices",
         .details = "Run it where the solver will run: login and compute nodes often differ.",
