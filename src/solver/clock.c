@@ -31,7 +31,8 @@ static double round_off(const Clock *clock, double time)
 
 bool clock_has_reached(const Clock *clock, double time)
 {
-    const double sliver = STRETCH * fmin(clock->dt, fabs(time));
+    /* The second bound is for a dt that dwarfs the whole run; it still covers PyFR's drift. */
+    const double sliver = fmin(STRETCH * clock->dt, 1e-9 * fabs(time));
     return time - clock->time <= fmax(sliver, round_off(clock, time));
 }
 

@@ -134,18 +134,24 @@ static Field fill(Solver *solver, int count, int points, int variables, FieldPro
     return field;
 }
 
-static bool check_untangled(Arena *arena, const Sampling *at, Error *error)
+bool geometry_refuse_tangled(const Mesh *mesh, Shape shape, int cell, Error *error)
+{
+    Arena arena = {0};
+    error_input(error,
+                "the mesh's %s is tangled: its Jacobian is not positive throughout; refine or "
+                "smooth the mesh there (in Gmsh, Mesh.HighOrderOptimize = 2)",
+                cell_describe(&arena, mesh, shape, cell));
+    arena_free(&arena);
+    return false;
+}
+
+static bool check_untangled(const Sampling *at, Error *error)
 {
     int first = -1;
     for (int element = 0; element < at->group->count; element++)
         if (at->tangled[element] && (first < 0 || at->group->cells[element] < first))
             first = at->group->cells[element];
-    return first < 0 ||
-           error_input(
-               error,
-               "the mesh's %s is tangled: its Jacobian is not positive throughout; refine or "
-               "smooth the mesh there (in Gmsh, Mesh.HighOrderOptimize = 2)",
-               cell_describe(arena, at->solver->mesh, at->group->shape, first));
+    return first < 0 || geometry_refuse_tangled(at->solver->mesh, at->group->shape, first, error);
 }
 
 bool geometry_for_group(Solver *solver, Group *group, Error *error)
@@ -168,7 +174,7 @@ bool geometry_for_group(Solver *solver, Group *group, Error *error)
     if (has_source(solver->setup))
         arguments->positions =
             fill(solver, group->count, group->points, dimensions, produce_positions, &inside);
-    const bool ok = check_untangled(&arena, &inside, error);
+    const bool ok = check_untangled(&inside, error);
     arena_free(&arena);
     return ok;
 }

@@ -2,7 +2,8 @@
 
 #include <math.h>
 
-enum { MAX_POINTS = (MAX_ORDER + 1) * (MAX_ORDER + 1) * (MAX_ORDER + 1) };
+#include "solver/cells.h"
+#include "solver/discretisation.h"
 
 /* The largest dt |eigenvalue| that each scheme takes. Diffusion's eigenvalues lie on the negative
  * real axis; those of convection fill a lobe beside it, which a scheme may not hold as much of. */
@@ -61,18 +62,12 @@ static double face_closeness(const Metric *metric, const ShapeFace *face, int di
     return sqrt(square) / metric->jacobian;
 }
 
-const double *stability_nodes(const Stability *stability, int cell)
-{
-    const Cells *cells = &stability->mesh->cells[stability->shape];
-    const int values = shape_points(stability->shape, cells->order) * stability->mesh->dimensions;
-    return cells->nodes + (size_t)cell * values;
-}
-
 Stiffness stability_stiffness(const Stability *stability, int cell)
 {
     const ShapeInfo *info = &shape_info[stability->shape];
     Metric metrics[MAX_POINTS];
-    mapping_metrics(stability->mapping, stability_nodes(stability, cell), metrics);
+    mapping_metrics(stability->mapping, cell_nodes(stability->mesh, stability->shape, cell),
+                    metrics);
 
     Stiffness worst = {0, 0};
     for (int p = 0; p < stability->points; p++) {

@@ -25,8 +25,7 @@ typedef struct {
 
 Stability stability_create(Arena *arena, const Mesh *mesh, const Case *setup, Shape shape);
 
-/* `cell` indexes the mesh's Cells. Both are thread-safe. */
-const double *stability_nodes(const Stability *stability, int cell);
+/* `cell` indexes the mesh's Cells. Thread-safe. */
 Stiffness stability_stiffness(const Stability *stability, int cell);
 
 /* The LDG penalty damps a jump as a wave of this speed would. */

@@ -3,7 +3,9 @@
 #include <math.h>
 
 #include "base/comm.h"
+#include "solver/cells.h"
 #include "solver/footprint.h"
+#include "solver/geometry.h"
 #include "solver/stability.h"
 
 typedef struct {
@@ -84,14 +86,12 @@ static bool survey_point(Surveyor *surveyor, int cell, int point, Stiffness stif
 static bool survey_cell(Surveyor *surveyor, int cell, Error *error)
 {
     const Stability *stability = &surveyor->stability;
-    const double *nodes = stability_nodes(stability, cell);
+    const double *nodes = cell_nodes(stability->mesh, stability->shape, cell);
     mapping_positions(stability->mapping, nodes, surveyor->positions);
     mapping_metrics(stability->mapping, nodes, surveyor->metrics);
     for (int p = 0; p < stability->points; p++)
         if (!(surveyor->metrics[p].jacobian > 0))
-            return error_input(
-                error, "%s is tangled: its Jacobian is not positive at %s; repair the mesh",
-                name_cell(surveyor, cell), name_position(surveyor, surveyor->positions[p]));
+            return geometry_refuse_tangled(stability->mesh, stability->shape, cell, error);
 
     const Geometry geometry = mapping_classify(stability->mapping, nodes, &(Metric){0});
     surveyor->bytes += footprint_element_bytes(surveyor->setup, stability->shape, geometry);

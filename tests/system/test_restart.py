@@ -1,0 +1,144 @@
+"""Stopping a run, by request or by force, and carrying it on."""
+
+import re
+import resource
+import shlex
+import signal
+
+import h5py
+import numpy as np
+import pytest
+import small_case as case
+import support
+from small_case import TIME
+
+CONTROLLERS = pytest.mark.parametrize(
+    "controller", [{}, case.PI | {f"{TIME}.dt": 0.2}, case.CFL], ids=["none", "pi", "cfl"]
+)
+SAME = ("checksum", "time", "total_steps", "case_hash")
+
+
+def pick(report):
+    return {key: report[key] for key in SAME}
+
+
+@CONTROLLERS
+def test_stopped_on_two_ranks_and_restarted_on_three(tmp_path, controller):
+    whole, parts = tmp_path / "whole", tmp_path / "parts"
+    settings = controller | case.writer(0.125) | case.LOG
+    unbroken = case.run(whole, settings)
+    first = case.run(parts, settings, "--steps", 3, ranks=2)
+    assert (first["stopped_by"], first["checkpoint"]) == ("steps", "checkpoint-step-3.pyfrs")
+
+    second = case.restart(parts, first["checkpoint"], ranks=3)
+    assert pick(second) == pick(unbroken)
+    for count in ("steps", "rejected_steps", "rhs_evaluations"):
+        assert first[count] + second[count] == unbroken[count]
+    assert case.solutions(parts) == [first["checkpoint"], *case.solutions(whole)]
+    assert (parts / "steps.csv").read_text() == (whole / "steps.csv").read_text()
+
+    # Going back to an earlier file repeats the later files and rows, and adds none.
+    assert pick(case.restart(parts, "out-2.pyfrs")) == pick(unbroken)
+    assert case.solutions(parts) == [first["checkpoint"], *case.solutions(whole)]
+    assert (parts / "steps.csv").read_text() == (whole / "steps.csv").read_text()
+
+
+@CONTROLLERS
+def test_a_finished_run_goes_further(tmp_path, controller):
+    settings = controller | case.writer(0.1)
+    unbroken = case.run(tmp_path / "whole", settings)
+    finished = case.run(tmp_path, settings | {f"{TIME}.tend": 0.3})
+    assert pick(case.restart(tmp_path, "out-3.pyfrs")) == pick(finished)
+    assert pick(case.restart(tmp_path, "out-3.pyfrs", "--set", f"{TIME}.tend=0.6")) == pick(unbroken)
+
+
+def test_another_layout_and_precision(tmp_path, minifr):
+    unbroken = case.run(tmp_path, case.writer(0.3))
+    (tmp_path / "out-2.pyfrs").rename(tmp_path / "double.pyfrs")
+    assert pick(case.restart(tmp_path, "out-1.pyfrs", "--layout", "soa")) == pick(unbroken)
+    single = case.restart(tmp_path, "out-1.pyfrs", "--set", "backend.precision=single")
+    assert (single["precision"], single["total_steps"]) == ("single", 60)
+    minifr("diff", "double.pyfrs", "out-2.pyfrs", "--tolerance", 1e-5)
+
+
+def test_a_new_config_sets_the_step_and_keeps_the_numbering(tmp_path):
+    case.run(tmp_path, case.writer(0.1) | {f"{TIME}.tend": 0.3})
+    changes = support.overrides(case.writer(0.2) | {f"{TIME}.dt": 0.02})
+    report = case.restart(tmp_path, "out-3.pyfrs", "case.ini", *changes)
+    assert (report["steps"], report["total_steps"]) == (15, 45)
+    times = [case.stats(tmp_path / name).getfloat("tcurr") for name in case.solutions(tmp_path)]
+    assert times == [0, 0.1, 0.2, 0.3, 0.4, 0.6]
+
+
+def edit_stats(path, edit):
+    with h5py.File(path, "r+") as file:
+        text = edit(file["stats"][()].decode())
+        del file["stats"]
+        file["stats"] = np.bytes_(text)
+
+
+def test_a_file_with_only_pyfrs_bookkeeping(tmp_path):
+    unbroken = case.run(tmp_path, case.PI | case.writer(0.2))
+    path = tmp_path / "out-1.pyfrs"
+    with h5py.File(path, "r+") as file:
+        stats = file["stats"][()].decode()
+        file["intg/pi"] = [float(v) for v in re.findall(r"(?:\ndt|previous-error) = (.*)", stats)]
+    edit_stats(path, lambda text: re.sub(r"\[minifr[^[]*", "", text))
+    assert pick(case.restart(tmp_path, path)) == pick(unbroken)
+    assert case.solutions(tmp_path) == [f"out-{n}.pyfrs" for n in range(6)]
+
+
+def test_bad_restarts(tmp_path, minifr):
+    def refuse(*words, mesh=case.MESH):
+        return minifr("restart", mesh, "last.pyfrs", *words, status=2, ranks=2).stderr
+
+    case.run(tmp_path, case.writer(0.1, "last"), "--steps", 10)
+    before = (tmp_path / "last.pyfrs").read_bytes()
+    assert "would overwrite last.pyfrs" in refuse()
+    assert "would overwrite last.pyfrs" in refuse("case.ini", "--report", "last.pyfrs")
+    assert "mesh" in refuse("case.ini", mesh="box:5x6")
+    assert (tmp_path / "last.pyfrs").read_bytes() == before
+    edit_stats(tmp_path / "last.pyfrs", lambda text: text.replace("tcurr = 0.1", "tcurr = nan"))
+    assert "no valid tcurr" in refuse("case.ini")
+
+
+def start_endless(folder, settings=None, ranks=1):
+    """Returns once the run has taken a step."""
+    words = case.arguments(folder, case.ENDLESS | (settings or {}))
+    process = support.start(folder, *words, "--report", "report.json", ranks=ranks)
+    assert any("%  step" in line for line in iter(process.stdout.readline, ""))
+    return process
+
+
+@pytest.mark.parametrize(("number", "ranks"), [(signal.SIGTERM, 1), (signal.SIGUSR1, 2)])
+def test_a_signal_leaves_a_checkpoint_and_its_restart_command(tmp_path, number, ranks):
+    process = start_endless(tmp_path, ranks=ranks)
+    process.send_signal(number)
+    command = shlex.split(support.finish(process).stdout.splitlines()[-1])
+    report = support.read_report(tmp_path / "report.json")
+    assert report["stopped_by"] == "signal"
+    assert case.solutions(tmp_path) == [f"checkpoint-step-{report['steps']}.pyfrs"]
+
+    restarted = support.run_report(tmp_path, *command[command.index("restart") :], "--steps", 5)
+    assert pick(restarted) == pick(case.run(tmp_path, case.ENDLESS, "--steps", report["steps"] + 5))
+
+
+def test_walltime(tmp_path):
+    report = case.run(tmp_path, case.ENDLESS, "--walltime", "00:00:01", ranks=2)
+    assert report["stopped_by"] == "walltime"
+    assert case.solutions(tmp_path) == [report["checkpoint"]]
+    assert case.stats(tmp_path / report["checkpoint"]).getint("nacptsteps") == report["steps"]
+
+
+def test_a_kill_in_the_middle_of_a_write(tmp_path):
+    """The kernel kills a process whose file outgrows its limit, which times the blow exactly."""
+    process = start_endless(tmp_path, case.writer(1e5, "same"))
+    whole = (tmp_path / "same.pyfrs").read_bytes()
+    resource.prlimit(process.pid, resource.RLIMIT_CORE, (0, 0))
+    resource.prlimit(process.pid, resource.RLIMIT_FSIZE, (len(whole) // 2,) * 2)
+    process.send_signal(signal.SIGUSR1)
+    support.finish(process, status=-signal.SIGXFSZ)
+    assert len(list(tmp_path.glob("checkpoint-*.partial"))) == 1
+    assert case.solutions(tmp_path) == ["same.pyfrs"]
+    assert (tmp_path / "same.pyfrs").read_bytes() == whole
+    assert case.restart(tmp_path, "same.pyfrs", "case.ini")["steps"] == 60
