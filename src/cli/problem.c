@@ -85,7 +85,7 @@ static bool load(Problem *problem, const Options *options, const char *config_na
                  const char *config_text, bool with_elements, Error *error)
 {
     *problem = (Problem){0};
-    Ini ini = {0};
+    Ini ini = {.is_stored = config_text != NULL};
     MeshRequest request = {.name = options->arguments[0], .force_metis = options->force_metis};
     bool ok = read_config(&ini, options, config_name, config_text, error) &&
               case_preview(&ini, &request.settings, &request.order, error) &&

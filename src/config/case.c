@@ -92,6 +92,10 @@ static void read_physics(Reader *reader, Physics *physics)
         reader, "riemann-solver", "rusanov", riemann_solvers, LENGTH(riemann_solvers));
     physics->ldg_beta = reader_number(reader, "ldg-beta", "0.5", ANY_NUMBER);
     physics->ldg_tau = reader_number(reader, "ldg-tau", "0.1", NOT_NEGATIVE);
+
+    /* PyFR stores its default, which is round-off in either precision. */
+    if (reader_evaluate(reader, "p-min", reader_peek(reader, "p-min", "0")) > 1e-6)
+        reader_fail(reader, "p-min", "miniFR has no pressure floor; remove the key");
 }
 
 /* One expression for each variable. `keys` are those of 3D. */
@@ -112,7 +116,7 @@ static void read_initial_state(Reader *reader, Case *setup)
     read_state(reader, setup, &expression_input_names[INPUT_RHO], NULL,
                case_inputs(setup, INPUT_X, INPUT_Z), setup->initial);
     reader_refuse(reader, "quad-deg*", "0", "projection of the initial state");
-    reader_refuse(reader, "quad-pts*", NULL, "projection of the initial state");
+    reader_allow(reader, "quad-pts-hex quad-pts-pri quad-pts-quad quad-pts-tet quad-pts-tri");
 }
 
 static void read_source(Reader *reader, Case *setup)

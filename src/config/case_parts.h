@@ -9,6 +9,9 @@ void case_read_mesh_settings(Reader *reader, MeshSettings *settings);
 void case_read_boundaries(Reader *reader, Case *setup);
 void case_read_plugins(Reader *reader, Case *setup);
 
+/* Refuses a quad-pts-SHAPE of the open section that names other points than the case's own. */
+void case_check_quadrature_rules(Reader *reader, const Case *setup);
+
 /* The index of the mesh's boundary of that name, or an error at the open section. */
 int case_find_boundary(Reader *reader, const char *name);
 

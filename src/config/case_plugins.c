@@ -23,10 +23,10 @@ static void refuse_regions(Reader *reader)
     reader_refuse(reader, "region-expand", "0", "regions");
 }
 
-static int read_quadrature_degree(Reader *reader)
+static int read_quadrature_degree(Reader *reader, const Case *setup)
 {
     reader_refuse(reader, "quad-deg-*", NULL, "quadrature degree for each shape");
-    reader_refuse(reader, "quad-pts*", NULL, "choice of quadrature rule");
+    case_check_quadrature_rules(reader, setup);
     if (!reader_has(reader, "quad-deg"))
         return 0;
     return reader_integer(reader, "quad-deg", NULL, 1, MAX_QUADRATURE_DEGREE);
@@ -50,7 +50,7 @@ static void read_integrate(Reader *reader, const Case *setup, MonitorSettings *m
     if (setup->physics.viscous)
         inputs |= case_inputs(setup, INPUT_GRADIENT, INPUT_COUNT - 1);
     refuse_regions(reader);
-    monitor->quadrature_degree = read_quadrature_degree(reader);
+    monitor->quadrature_degree = read_quadrature_degree(reader, setup);
     monitor->norm = read_norm(reader, "none");
 
     const IniSection *section = reader->section;
@@ -68,9 +68,9 @@ static void read_integrate(Reader *reader, const Case *setup, MonitorSettings *m
         reader_fail(reader, NULL, "nothing to integrate; add a key such as int-mass = rho");
 }
 
-static void read_fluid_force(Reader *reader, MonitorSettings *monitor)
+static void read_fluid_force(Reader *reader, const Case *setup, MonitorSettings *monitor)
 {
-    monitor->quadrature_degree = read_quadrature_degree(reader);
+    monitor->quadrature_degree = read_quadrature_degree(reader, setup);
     monitor->moments = reader_has(reader, "morigin");
     if (!monitor->moments)
         return;
@@ -141,7 +141,7 @@ static MonitorSettings read_monitor(Reader *reader, const Case *setup, MonitorTy
     if (type == MONITOR_INTEGRATE)
         read_integrate(reader, setup, &monitor);
     else if (type == MONITOR_FLUID_FORCE)
-        read_fluid_force(reader, &monitor);
+        read_fluid_force(reader, setup, &monitor);
     else if (type == MONITOR_SAMPLER)
         read_sampler(reader, &monitor);
     else if (type == MONITOR_RESIDUAL)

@@ -82,3 +82,13 @@ void case_read_points(Reader *reader, Case *setup)
     reader_open(reader, "solver-elements-pyr"); /* the mesh reader refuses pyramids themselves */
     reader_allow(reader, "soln-pts quad-deg quad-npts quad-pts");
 }
+
+void case_check_quadrature_rules(Reader *reader, const Case *setup)
+{
+    for (const PointSet *set = point_sets; set < point_sets + LENGTH(point_sets); set++) {
+        const char *key = arena_printf(reader->arena, "quad-pts-%s", shape_info[set->shape].name);
+        if (reader_has(reader, key) && reader->mesh && is_in_mesh(set, reader->mesh))
+            reader_refuse(reader, key, set->names[set->follows_line ? setup->line_points : 0],
+                          "choice of quadrature rule");
+    }
+}

@@ -36,7 +36,8 @@ static void warn_of_keys(Reader *reader, const IniSection *section, WordList *wa
     const WordList *known = &reader->known_keys[section - reader->ini->sections];
     for (int i = 0; i < section->entry_count && warnings->count < MAX_WARNINGS; i++) {
         const char *key = section->entries[i].key;
-        if (is_known(known, key) || is_pasted(scratch, section, key))
+        if ((reader->ini->is_stored && section->entries[i].line) || is_known(known, key) ||
+            is_pasted(scratch, section, key))
             continue;
         const char *place = ini_place(scratch, reader->ini, section->entries[i].line);
         const char *cause = "ignored, as it only tunes PyFR", *advice = "";
@@ -61,6 +62,8 @@ WordList reader_warnings(Reader *reader)
             warn_of_keys(reader, section, &warnings);
             continue;
         }
+        if (reader->ini->is_stored && section->line)
+            continue;
         const char *warning =
             arena_printf(reader->arena, "%s: [%.200s]: unknown section, ignored%s",
                          ini_place(scratch, reader->ini, section->line), section->name,

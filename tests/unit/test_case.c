@@ -249,6 +249,29 @@ static void warns_of_what_has_no_effect(void **state)
         assert_string_equal(setup.warnings[i], expected[i]);
 }
 
+/* PyFR writes its own defaults into the config that it stores. */
+static void accepts_what_pyfr_adds_to_a_stored_config(void **state)
+{
+    (void)state;
+    load("[soln-plugin-integrate]\nnsteps = 1\nfile = a\nint-m = rho\nnorm = none\nregion = *\n"
+         "flushsteps = 1\nquad-pts-quad = gauss-legendre\n[soln-filter]\nnsteps = 0\n"
+         "[solver-interfaces]\np-min = 5.9604645e-07\n",
+         &quads,
+         "soln-ics.quad-deg=0|soln-ics.quad-deg-quad=0|soln-ics.quad-pts-quad=gauss-legendre");
+    assert_int_equal(setup.warning_count, 0);
+
+    Ini ini = {.is_stored = true};
+    const char *text = arena_printf(&arena, "%s[backend-openmp]\ncc = cc\n[other]\n", channel);
+    case_free(&setup);
+    assert_true(ini_parse(&ini, "s.pyfrs", text, strlen(text), &error) &&
+                ini_override(&ini, "solver.odrer=2", &error) &&
+                case_read(&setup, &ini, &quads, &error));
+    assert_int_equal(setup.warning_count, 1);
+    assert_string_equal(setup.warnings[0],
+                        "--set: [solver] odrer: unknown key, ignored; did you mean order?");
+    ini_free(&ini);
+}
+
 #define WRITER "[soln-plugin-writer]\ndt-out = 1\nbasename = a\n"
 #define MONITOR(name) "[soln-plugin-" name "]\nnsteps = 1\nfile = a\n"
 
@@ -330,6 +353,9 @@ static const struct {
     {MONITOR("residual") "header = on\nfile-header = off", "",
      "c.ini:29: [soln-plugin-residual] file-header: contradicts header, which means the same; keep "
      "one"},
+    {MONITOR("fluidforce-wall") "quad-pts-line = gauss-legendre-lobatto", "",
+     "c.ini:28: [soln-plugin-fluidforce-wall] quad-pts-line: miniFR has no choice of quadrature "
+     "rule; remove the key or set it to gauss-legendre"},
     {MONITOR("fluidforce"), "",
      "c.ini:25: [soln-plugin-fluidforce]: name the boundary, as in [soln-plugin-fluidforce-wall]"},
     {MONITOR("sampler") "samp-pts = [(1, 2), (1,5, 2)]", "",
@@ -426,6 +452,7 @@ int main(void)
         cmocka_unit_test(reads_controllers_points_and_devices),
         cmocka_unit_test(previews_what_a_mesh_needs),
         cmocka_unit_test(warns_of_what_has_no_effect),
+        cmocka_unit_test(accepts_what_pyfr_adds_to_a_stored_config),
         cmocka_unit_test(names_each_mistake),
         cmocka_unit_test(refuses_what_does_not_suit_the_mesh),
         cmocka_unit_test(loads_every_reference_config_without_a_warning),
