@@ -99,13 +99,25 @@ void cache_write(const char *key, Blob blob)
     arena_free(&arena);
 }
 
+/* Of the files that `text` names, and those that they name in turn: all that it can include. */
+static uint64_t hash_named_files(const char *text, bool *seen, uint64_t hash)
+{
+    for (int i = 0; i < embedded_file_count; i++) {
+        const EmbeddedFile *file = &embedded_files[i];
+        if (seen[i] || !strstr(text, file->path))
+            continue;
+        seen[i] = true;
+        hash = hash_named_files(file->text, seen,
+                                XXH3_64bits_withSeed(file->text, strlen(file->text), hash));
+    }
+    return hash;
+}
+
 static const char *object_key(Arena *arena, const Compiler *compiler, const char *source,
                               const char *parameters)
 {
-    uint64_t sources = 0;
-    for (int i = 0; i < embedded_file_count; i++)
-        sources =
-            XXH3_64bits_withSeed(embedded_files[i].text, strlen(embedded_files[i].text), sources);
+    const uint64_t sources =
+        hash_named_files(source, ARENA_NEW(arena, bool, embedded_file_count), 0);
     return arena_printf(arena, "%s\n%" PRIx64 "\n%s\n%s", compiler->identity, sources, source,
                         parameters);
 }
