@@ -13,13 +13,13 @@ enum {
      */
     SKEW = LAYOUT_K == 1 && !LAYOUT_BY_VARIABLE ? 3 : 0,
     VOLUME_VALUES = VARIABLES * (THREADS + SKEW),
-    SURFACE_VALUES = VARIABLES * (ELEMENTS * ALL_FACE_POINTS + SKEW),
-
-    /* A gradient or a flux goes through shared memory whole if it fits beside the state, and
-     * otherwise one direction at a time. */
-    STAGES_WHOLE = (1 + DIMENSIONS) * VOLUME_VALUES * sizeof(real) <= SHARED_BYTES,
-    STAGED_VALUES = (STAGES_WHOLE ? DIMENSIONS : 1) * VOLUME_VALUES
+    SURFACE_VALUES = VARIABLES * (ELEMENTS * ALL_FACE_POINTS + SKEW)
 };
+
+/* A gradient or a flux goes through shared memory whole if it fits beside the state, and otherwise
+ * one direction at a time. */
+constexpr bool STAGES_WHOLE = (1 + DIMENSIONS) * VOLUME_VALUES * sizeof(real) <= SHARED_BYTES;
+constexpr int STAGED_DIRECTIONS = STAGES_WHOLE ? DIMENSIONS : 1;
 
 /* One element's view of VARIABLES values at each of some points, in shared memory. Like the
  * threads, the values are ordered by lane or by point, so that a warp's accesses fall in different

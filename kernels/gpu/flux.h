@@ -9,7 +9,7 @@
 typedef struct {
     real state[VOLUME_VALUES];
     /* The jumps on the faces, then the gradient, then the flux. */
-    real scratch[GREATER(VISCOUS ? SURFACE_VALUES : 0, STAGED_VALUES)];
+    real scratch[GREATER(VISCOUS ? SURFACE_VALUES : 0, STAGED_DIRECTIONS *VOLUME_VALUES)];
 } FluxMemory;
 
 static_assert(sizeof(FluxMemory) <= SHARED_BYTES, "the block's elements do not fit");
@@ -187,14 +187,13 @@ KERNEL_FUNCTION Flux form_flux(const FluxBlock *block, Gradient gradient, real p
 KERNEL_FUNCTION void add_divergence(const FluxBlock *block, const Flux *flux,
                                     real partial[VARIABLES])
 {
-    enum { AT_ONCE = STAGES_WHOLE ? DIMENSIONS : 1 };
-    EACH (turn, DIMENSIONS / AT_ONCE) {
+    EACH (turn, DIMENSIONS / STAGED_DIRECTIONS) {
         if (VISCOUS || turn > 0)
             __syncthreads(); /* others may still be reading what was staged before */
-        EACH (d, AT_ONCE)
+        EACH (d, STAGED_DIRECTIONS)
             stage(block, turn + d, flux->of);
         __syncthreads();
-        EACH (d, AT_ONCE)
+        EACH (d, STAGED_DIRECTIONS)
             row_add(row_along(turn + d, 1, block->thread.own.point), 1, staging(block, turn + d),
                     partial);
     }
