@@ -47,14 +47,15 @@ static void extract(Arena *arena, Cells *cells, Shape shape, const WholeMesh *wh
     const WholeCells *source = &whole->cells[shape];
     const int64_t *start = &partition->starts[(size_t)part * ELEMENT_SHAPES + shape];
     cells->count = (int)(start[1] - start[0]);
-    allocate(arena, shape, cells, source->tags != NULL);
+    const bool has_tags = source->tags != NULL;
+    allocate(arena, shape, cells, has_tags);
 
     int points = shape_points(shape, cells->order), faces = shape_info[shape].face_count;
     double *node = cells->nodes;
     FaceLink *link = cells->links;
     for (int i = 0; i < cells->count; i++) {
         ElementNumber e = cells->numbers[i] = partition->members[start[0] + i];
-        if (cells->tags)
+        if (has_tags)
             cells->tags[i] = source->tags[e];
         for (int p = 0; p < points; p++)
             for (int d = 0; d < whole->dimensions; d++)

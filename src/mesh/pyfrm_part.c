@@ -8,10 +8,11 @@
 #include "mesh/pyfrm_file.h"
 
 typedef struct {
-    const char *name; /* NULL if there is none */
+    const char *name;
     hid_t dataset;
     Hdf5Size size, regions_size;
-    /* [parts][shapes present + 1]: where each shape's members begin, and where the last end. */
+    /* [parts][shapes present + 1]: where each shape's members begin, and where the last end.
+     * NULL if there is no such partitioning. */
     const int64_t *regions;
 } Stored;
 
@@ -46,7 +47,7 @@ static bool find_stored(Stored *stored, Pyfrm *file, int parts, Error *error)
         if (stored->regions_size.extent[0] == (hsize_t)parts)
             return true;
     }
-    stored->name = NULL;
+    stored->regions = NULL;
     return true;
 }
 
@@ -169,9 +170,9 @@ static bool read_part(Mesh *mesh, const Pyfrm *file, const Stored *stored, MPI_C
 /* Another job may store a partitioning between one rank's open and the next's. */
 static bool all_found(const Stored *stored, MPI_Comm comm)
 {
-    int found = stored->name != NULL;
+    int found = stored->regions != NULL;
     MPI_Allreduce(MPI_IN_PLACE, &found, 1, MPI_INT, MPI_MIN, comm);
-    return found;
+    return stored->regions && found;
 }
 
 bool pyfrm_load_part(Mesh *mesh, const char *path, bool *found, MPI_Comm comm, Error *error)
