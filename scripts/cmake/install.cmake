@@ -9,7 +9,7 @@ set_target_properties(minifr PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS minifr)
 
 install(DIRECTORY configs meshes DESTINATION ${data_folder})
-install(FILES README.md DESTINATION ${doc_folder})
+install(FILES README.md DESTINATION ${doc_folder} OPTIONAL)
 install(DIRECTORY docs DESTINATION ${doc_folder})
 
 # The study script is reached through a link, which Python follows to the package beside it.

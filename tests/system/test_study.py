@@ -159,3 +159,86 @@ def test_script_finds_its_package_through_a_link(tmp_path):
     link = tmp_path / "minifr-study"
     link.symlink_to(SCRIPTS / "study")
     assert "predict" in subprocess.check_output([sys.executable, "-B", link, "--help"], text=True)
+
+
+def test_strong_study_resumes_and_feeds_the_model(study, tmp_path):
+    arguments = ["strong", "box:8x8", CASE, "--launcher", LAUNCHER, "--repeats", 1, "--steps", 2]
+    folder = tmp_path / "study-strong"
+    first = folder / "ranks-1" / "repeat-1" / "report.json"
+    study(*arguments, "--ranks", "1")
+    before = first.read_bytes()
+    assert "All 2 runs have the checksum" in study(*arguments, "--ranks", "1,2", plots=True)
+    assert column(folder / "strong.csv", "points_per_rank") == [1024, 512]
+    assert is_png(folder / "strong.png")
+    assert "differs in its options" in study(*arguments, "--ranks", 1, "--", "-q", status=2)
+    assert first.read_bytes() == before
+
+    model = ["--target", "box:8x8/rank", "--ranks", "1,16", "--latency", 2, "--bandwidth", 10]
+    assert "two ranks or more" in study("predict", "box:8x8", first, *model, status=2)
+    second = folder / "ranks-2" / "repeat-1" / "report.json"
+    assert "with --target" in study("predict", "box:4x4", second, *model, status=2)
+    assert "MODEL" in study("predict", "box:8x8", second, *model, plots=True)
+    table = tmp_path / "study-predict" / "model.csv"
+    assert column(table, "neighbours") == [0, 4]
+    # Two ranks have 16 cut faces each, and sixteen have all 32 of their outer faces cut.
+    measured = support.read_report(second)["halo_bytes"]["mean"]
+    assert column(table, "halo_bytes") == [0, 2 * measured]
+    assert is_png(table.with_suffix(".png"))
+
+
+def test_failed_run_stops_the_study_and_is_not_kept(study, tmp_path):
+    arguments = ["weak", "box:4x4/rank", CASE, "--ranks", 1, "--launcher", LAUNCHER]
+    assert "ended with status 2" in study(*arguments, "--", "--layout", "none", status=2)
+    assert not list(tmp_path.rglob("report.json"))
+
+
+def test_slurm_jobs_run_with_awkward_names(study, tmp_path):
+    name = 'it\'s a $(touch made) `touch made`; "é"\n#SBATCH --nodes=9'
+    case, folder, site = tmp_path / f"{name}.ini", tmp_path / name, tmp_path / "site.slurm"
+    case.write_text(CASE.read_text())
+    site.write_text(
+        "#!/bin/bash\n#SBATCH -N 5 --time=9\n#SBATCH --ntasks-per-node=2\n"
+        f'{support.MPIRUN} -n "$SLURM_NTASKS" "$@"\n'
+    )
+    arguments = ["weak", "box:4x4/rank", case, "--ranks", "1,3", "--repeats", 1, "--steps", 2]
+    arguments += ["--slurm", site, "-o", folder]
+    assert study(*arguments).count("sbatch") == 2
+
+    for ranks, nodes, per_node in [(1, 1, 1), (3, 2, 2)]:
+        job = folder / f"ranks-{ranks}.slurm"
+        assert job.read_text().split("\nset -e\n")[0].split("\n#SBATCH ")[1:] == [
+            "--time=9",
+            f"--job-name=minifr-{ranks}",
+            f"--nodes={nodes}",
+            f"--ntasks={ranks}",
+            f"--ntasks-per-node={per_node}",
+        ]
+        subprocess.run(["bash", job], env=support.environment(env={"SLURM_NTASKS": ranks}))
+    assert "sbatch" not in study(*arguments)
+    assert column(folder / "weak.csv", "points") == [256, 768]
+    assert not list(tmp_path.rglob("made"))
+
+
+@pytest.mark.parametrize("example", ["cpu", "nvidia", "amd"])
+def test_example_scripts_make_valid_jobs(study, tmp_path, example):
+    site = SCRIPTS / "examples" / f"{example}.slurm"
+    study("strong", MESH, CASE, "--ranks", 64, "--slurm", site)
+    job = tmp_path / "study-strong" / "ranks-64.slurm"
+    subprocess.run(["bash", "-n", job], check=True)
+    assert job.read_text().count("--nodes") == 1
+
+
+def test_layout_sweep(study, tmp_path):
+    sweep = tmp_path / "sweep.ini"
+    text = f"[sweep]\nmesh = {MESH}\ncase = {CASE}\nlayouts = aos, aosoa:8\norders = 3\n"
+    sweep.write_text(text + "order = 2\n")
+    assert "unknown key 'order'" in study("layout", sweep, status=2)
+
+    sweep.write_text(f"\ufeff{text}options = --steps 1 --repeats 2 ; short\n", newline="\r\n")
+    study("layout", sweep, "--launcher", LAUNCHER, plots=True)
+    folder = tmp_path / "study-layout"
+    rows = rows_of(folder / "layouts.csv")
+    assert sorted(row["layout"] for row in rows) == ["aos", "aosoa:8"]
+    assert rows[0]["checksum"] == rows[1]["checksum"]
+    assert all(is_png(folder / f"{name}.png") for name in ("time-against-k", "kernels", "roofline"))
+    assert "1 of 1 runs are already done" in study("layout", sweep)

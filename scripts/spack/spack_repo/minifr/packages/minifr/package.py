@@ -37,5 +37,5 @@ class Minifr(CMakePackage):
         ]
 
     def setup_run_environment(self, env):
-        # Kernels are compiled at run time, by default with the compiler that built the program.
+        # Kernels are compiled at run time, so name the compiler that built the program.
         env.set("MINIFR_CC", self.spec["c"].package.cc)
