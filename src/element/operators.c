@@ -1,7 +1,8 @@
+/* The lift, M^-1 B, is formed in the Bernstein basis, whose integrals have a closed form. With a
+ * quadrature rule held in doubles it would lose two digits at the highest orders. */
 #include "element/operators.h"
 
-#include <assert.h>
-
+#include "element/bernstein.h"
 #include "element/lagrange.h"
 
 typedef struct {
@@ -13,47 +14,23 @@ typedef struct {
 } Element;
 
 typedef struct {
-    Matrix trace;   /* [face_points][points] */
-    Matrix moments; /* B: [points][face_points] */
     const double *normal;
+    Points flux;         /* in the element's coordinates */
+    Bernstein basis;     /* the element's polynomials that do not vanish on the face */
+    Matrix basis_values; /* [basis][flux] */
 } Face;
-
-static Matrix basis_at(Element *element, Points points, int direction)
-{
-    return lagrange_matrix(&element->scratch, element->shape, element->order, element->solution,
-                           points, direction);
-}
-
-/* The integral of each column of `left` times each of `right`; rows belong to the rule's points. */
-static Matrix integrate(Arena *arena, Points rule, Matrix left, Matrix right)
-{
-    Matrix weighted = matrix_transpose(arena, left);
-    for (int i = 0; i < weighted.rows; i++)
-        for (int q = 0; q < rule.count; q++)
-            matrix_row(weighted, i)[q] *= rule.weights[q];
-    return matrix_multiply(arena, weighted, right);
-}
-
-static Matrix inverse_mass(Element *element)
-{
-    Arena *arena = &element->scratch;
-    Points rule = points_for_quadrature(arena, element->shape, POINTS_GAUSS, 2 * element->order);
-    Matrix basis = basis_at(element, rule, LAGRANGE_VALUE);
-    Matrix inverse = matrix_zero(arena, basis.columns, basis.columns);
-    for (int i = 0; i < inverse.rows; i++)
-        matrix_row(inverse, i)[i] = 1;
-    bool regular = matrix_solve(integrate(arena, rule, basis, basis), inverse);
-    assert(regular);
-    (void)regular;
-    return inverse;
-}
 
 static Face line_end(Element *element, int end)
 {
-    const double *vertex = shape_info[SHAPE_LINE].vertices[end];
-    double position[1][3] = {{vertex[0]}};
-    Matrix trace = basis_at(element, (Points){1, position, NULL}, LAGRANGE_VALUE);
-    return (Face){trace, matrix_transpose(&element->scratch, trace), vertex};
+    Arena *arena = &element->scratch;
+    Face face = {.normal = shape_info[SHAPE_LINE].vertices[end],
+                 .flux = points_allocate(arena, 1, false),
+                 .basis = {element->order, 1, arena_allocate(arena, 1, sizeof(int[4]))},
+                 .basis_values = matrix_zero(arena, 1, 1)};
+    face.flux.positions[0][0] = face.normal[0];
+    face.basis.powers[0][end] = element->order;
+    face.basis_values.entries[0] = 1;
+    return face;
 }
 
 static Face simplex_face(Element *element, int face)
@@ -61,16 +38,31 @@ static Face simplex_face(Element *element, int face)
     Arena *arena = &element->scratch;
     const ShapeFace *info = &shape_info[element->shape].faces[face];
     Points flux = points_for_solution(arena, info->shape, element->family, element->order);
-    Points rule = points_for_quadrature(arena, info->shape, POINTS_GAUSS, 2 * element->order);
+    return (Face){.normal = info->normal,
+                  .flux = points_on_face(arena, element->shape, face, flux),
+                  .basis = bernstein_of_face(arena, info->shape, element->order, info->vertices),
+                  .basis_values = bernstein_values(arena, info->shape, element->order, flux)};
+}
 
-    Matrix inside =
-        basis_at(element, points_on_face(arena, element->shape, face, rule), LAGRANGE_VALUE);
-    Matrix on_face =
-        lagrange_matrix(arena, info->shape, element->order, flux, rule, LAGRANGE_VALUE);
-    return (Face){.trace = basis_at(element, points_on_face(arena, element->shape, face, flux),
-                                    LAGRANGE_VALUE),
-                  .moments = integrate(arena, rule, inside, on_face),
-                  .normal = info->normal};
+/* [points][face_points]. It spoils the face's basis values. */
+static Matrix lift_of(Element *element, Face face)
+{
+    Arena *arena = &element->scratch;
+    int dimensions = shape_info[element->shape].dimensions;
+    Bernstein basis = bernstein_of(arena, element->shape, element->order);
+    Matrix modes = bernstein_integrals(arena, basis, face.basis, dimensions - 1);
+    matrix_solve(bernstein_integrals(arena, basis, basis, dimensions), modes);
+
+    Matrix values = bernstein_values(arena, element->shape, element->order, element->solution);
+    Matrix transpose = matrix_multiply(arena, matrix_transpose(arena, modes), values);
+    matrix_solve(face.basis_values, transpose);
+    return matrix_transpose(arena, transpose);
+}
+
+static Matrix basis_at(Element *element, Points points, int direction)
+{
+    return lagrange_matrix(&element->scratch, element->shape, element->order, element->solution,
+                           points, direction);
 }
 
 static void fill_tables(Element *element, FactorOperators *operators)
@@ -78,16 +70,16 @@ static void fill_tables(Element *element, FactorOperators *operators)
     ptrdiff_t size = (ptrdiff_t)operators->points * operators->points;
     ptrdiff_t face_size = (ptrdiff_t)operators->points * operators->face_points;
     int dimensions = operators->dimensions;
-    Matrix divergence[3], inverse = inverse_mass(element);
+    Matrix divergence[3];
     for (int d = 0; d < dimensions; d++) {
         divergence[d] = basis_at(element, element->solution, d);
         matrix_round(divergence[d], operators->derivative + d * size);
     }
     for (int f = 0; f < operators->faces; f++) {
         Face face = element->shape == SHAPE_LINE ? line_end(element, f) : simplex_face(element, f);
-        Matrix lift = matrix_multiply(&element->scratch, inverse, face.moments);
-        Matrix lifted_trace = matrix_multiply(&element->scratch, lift, face.trace);
-        matrix_round(face.trace, operators->trace + f * face_size);
+        Matrix lift = lift_of(element, face), trace = basis_at(element, face.flux, LAGRANGE_VALUE);
+        Matrix lifted_trace = matrix_multiply(&element->scratch, lift, trace);
+        matrix_round(trace, operators->trace + f * face_size);
         matrix_round(lift, operators->lift + f * face_size);
         for (int d = 0; d < dimensions; d++)
             for (ptrdiff_t i = 0; i < size; i++)
