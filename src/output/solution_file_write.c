@@ -140,7 +140,10 @@ static void open_together(Writer *writer)
         error_failure(writer->error,
                       "%s: cannot open it with MPI-IO: %s; try [soln-output] mode = single",
                       writer->path, hdf5_cause());
+    /* The slabs are already what MPI-IO's two-phase writing would gather, and both ROMIO and OMPIO
+     * hang in it when one rank's write fails. So each rank writes its own. */
     H5Pset_dxpl_mpio(writer->transfer, H5FD_MPIO_COLLECTIVE);
+    H5Pset_dxpl_mpio_collective_opt(writer->transfer, H5FD_MPIO_INDIVIDUAL_IO);
 }
 #endif
 

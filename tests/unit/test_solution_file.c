@@ -192,8 +192,9 @@ static void another_mesh_or_order_is_refused(void **state)
     assert_refused(make_mesh(4, 2, false), setup, "0 tet elements, but the mesh has 2");
 }
 
-/* A limit on the size of files stands in for a full disk. */
-static void assert_write_fails_cleanly(int limited_rank, rlim_t bytes)
+/* Writes over a small file, with a limit on the size of files standing in for a full disk. Whatever
+ * the result, one whole file must be left. */
+static bool write_under_limit(bool limited)
 {
     Mesh mesh = make_mesh(4, 0, false), larger = make_mesh(3000, 0, false);
     Case setup = make_case();
@@ -202,28 +203,31 @@ static void assert_write_fails_cleanly(int limited_rank, rlim_t bytes)
 
     struct rlimit usual;
     getrlimit(RLIMIT_FSIZE, &usual);
-    if (comm_world_rank() == limited_rank)
-        setrlimit(RLIMIT_FSIZE, &(struct rlimit){bytes, usual.rlim_max});
+    if (limited)
+        setrlimit(RLIMIT_FSIZE, &(struct rlimit){1 << 20, usual.rlim_max});
     bool written = write_file(&larger, &setup, &error);
     setrlimit(RLIMIT_FSIZE, &usual);
-    assert_false(written);
-    assert_int_equal(error.status, STATUS_FAILED);
-    assert_non_null(strstr(error.message, "a.pyfrs: cannot write it"));
+    assert_int_equal(error.status, written ? STATUS_OK : STATUS_FAILED);
+    assert_true(written || strstr(error.message, "a.pyfrs: cannot write it"));
 
-    assert_file_holds(&mesh, &setup, 0);
+    assert_file_holds(written ? &larger : &mesh, &setup, 0);
     glob_t found;
     assert_int_equal(glob(arena_printf(&arena, "%s/*", folder), 0, NULL, &found), 0);
     assert_int_equal(found.gl_pathc, 1);
     globfree(&found);
     MPI_Barrier(MPI_COMM_WORLD);
+    return written;
 }
 
 static void a_failed_write_leaves_the_earlier_file(void **state)
 {
     (void)state;
     signal(SIGXFSZ, SIG_IGN);
-    assert_write_fails_cleanly(0, 1 << 20);
-    assert_write_fails_cleanly(comm_size(MPI_COMM_WORLD) - 1, 1 << 20);
+    assert_false(write_under_limit(comm_world_rank() == 0));
+#ifdef H5_HAVE_PARALLEL
+    if (comm_size(MPI_COMM_WORLD) > 1) /* this one fails inside MPI-IO */
+        assert_false(write_under_limit(comm_world_rank() == 1));
+#endif
 }
 
 /* Elements that claim to be large make many rounds out of a few. */
