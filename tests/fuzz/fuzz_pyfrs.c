@@ -1,8 +1,6 @@
 /* Opens arbitrary bytes as a solution file and reads some of what it claims to hold.
  * Seed the corpus with small .pyfrs files. */
-#include <stdio.h>
 #include <stdlib.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include "base/macros.h"
@@ -24,11 +22,10 @@ static void read_some(SolutionReader *reader, Shape shape, Error *error)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    char path[64];
-    int descriptor = memfd_create("solution", 0);
+    char path[] = "/tmp/fuzz-pyfrs-XXXXXX"; /* HDF5 refuses a file that has no real path */
+    int descriptor = mkstemp(path);
     if (descriptor < 0 || write(descriptor, data, size) != (ssize_t)size)
         abort();
-    snprintf(path, sizeof path, "/proc/self/fd/%d", descriptor);
 
     hdf5_start();
     Error error = {0};
@@ -41,5 +38,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
             read_some(&reader, shape, &error);
     solution_reader_close(&reader);
     close(descriptor);
+    unlink(path);
     return 0;
 }
