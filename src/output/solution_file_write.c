@@ -25,7 +25,7 @@ typedef struct {
     const Case *setup;
     MPI_Comm comm;
     int writers; /* the first so many ranks: all or one */
-    hid_t file, transfer;
+    hid_t file;
     Error *error;
 } Writer;
 
@@ -140,10 +140,6 @@ static void open_together(Writer *writer)
         error_failure(writer->error,
                       "%s: cannot open it with MPI-IO: %s; try [soln-output] mode = single",
                       writer->path, hdf5_cause());
-    /* The slabs are already what MPI-IO's two-phase writing would gather, and both ROMIO and OMPIO
-     * hang in it when one rank's write fails. So each rank writes its own. */
-    H5Pset_dxpl_mpio(writer->transfer, H5FD_MPIO_COLLECTIVE);
-    H5Pset_dxpl_mpio_collective_opt(writer->transfer, H5FD_MPIO_INDIVIDUAL_IO);
 }
 #endif
 
@@ -161,14 +157,15 @@ static bool open_for_values(Writer *writer)
     return error_agree(writer->error, writer->comm);
 }
 
-/* Collective over all ranks, so that the writers stop together. */
+/* Collective over all ranks, so that the writers stop together. The transfer itself is not HDF5's
+ * collective kind: slabs are already what that would gather, and it hangs if one rank fails. */
 static bool write_slab(Writer *writer, const Slabs *slabs, const char *name, hid_t type,
                        const void *data)
 {
     if (writer->file >= 0) {
         hid_t dataset = H5Dopen2(writer->file, name, H5P_DEFAULT);
         Selection selection = solution_select(dataset, slabs->first, slabs->count);
-        if (H5Dwrite(dataset, type, selection.memory, selection.file, writer->transfer, data) < 0)
+        if (H5Dwrite(dataset, type, selection.memory, selection.file, H5P_DEFAULT, data) < 0)
             fail(writer, hdf5_cause());
         solution_unselect(selection);
         if (H5Dclose(dataset) < 0)
@@ -226,7 +223,6 @@ bool solution_file_write(const char *path, const Mesh *mesh, const Case *setup,
                      .comm = comm,
                      .writers = 1,
                      .file = H5I_INVALID_HID,
-                     .transfer = H5Pcreate(H5P_DATASET_XFER),
                      .error = &outcome};
     bool is_root = comm_rank(comm) == 0;
     writer.temporary = file_temporary_name(&writer.arena, path);
@@ -240,7 +236,6 @@ bool solution_file_write(const char *path, const Mesh *mesh, const Case *setup,
         file_commit(writer.temporary, path, &outcome);
     else if (is_root)
         unlink(writer.temporary);
-    H5Pclose(writer.transfer);
     arena_free(&writer.arena);
 
     ok = error_agree(&outcome, comm);
