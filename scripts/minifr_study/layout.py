@@ -8,7 +8,7 @@ import shlex
 from pathlib import Path
 
 from .errors import InputError
-from .reports import Report, find_difference
+from .reports import Report, describe_mesh, find_difference
 from .results import Row, can_plot, print_table, write_csv
 from .runs import Run, resolve_file, resolve_mesh
 
@@ -85,7 +85,7 @@ def merge(runs: list[Report], folder: Path) -> None:
         raise InputError(f"these runs do not make one study: {difference}")
 
     rows = [layout_row(run) for run in runs]
-    title = f"{Path(runs[0]['mesh']).name}, {runs[0]['system']}, {runs[0]['backend']}"
+    title = f"{describe_mesh(runs[0]['mesh'])}, {runs[0]['system']}, {runs[0]['backend']}"
     formats = {"order": "d", "precision": "", "ranks": "d", "layout": ""}
     fastest = [row for row in rows if row["rank"] == 1]
     print_table(f"Fastest layouts: {title}", fastest, {**formats, "median_ns_per_point": ".4g"})

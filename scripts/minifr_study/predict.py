@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from .errors import InputError
-from .reports import Report, describe_case
+from .reports import Report, describe_case, describe_mesh
 from .results import Row, can_plot, print_table, write_csv
 from .scaling import verdict
 
@@ -117,7 +117,7 @@ def predict(
 
 def present(rows: list[Row], report: Report, target: str, network: Network, folder: Path) -> None:
     title = (
-        f"MODEL, not a measurement: {Path(target).name}, "
+        f"MODEL, not a measurement: {describe_mesh(target)}, "
         f"{1e6 * network.latency:g} us latency, {network.bandwidth / 1e9:g} GB/s a rank\n"
         f"from {report['ranks']} ranks of {describe_case(report)}"
     )

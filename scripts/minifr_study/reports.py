@@ -60,8 +60,11 @@ def find_difference(reports: list[Report], keys: Iterable[str]) -> str | None:
     return None
 
 
+def describe_mesh(mesh: str) -> str:
+    return mesh if mesh.startswith("box:") else Path(mesh).name
+
+
 def describe_case(report: Report) -> str:
     keys = ("system", "precision", "backend", "layout")
-    return f"{Path(report['mesh']).name}, p = {report['order']}, " + ", ".join(
-        report[key] for key in keys
-    )
+    words = [describe_mesh(report["mesh"]), f"p = {report['order']}"]
+    return ", ".join(words + [report[key] for key in keys])

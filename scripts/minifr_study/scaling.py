@@ -91,7 +91,8 @@ def verdict(kind: str, rows: list[Row]) -> str:
     if rows[0]["efficiency"] < TARGET_EFFICIENCY:
         return f"Efficiency is already below {target} at {rows[0][key]:,.0f} {unit}."
     if value := at_target_efficiency(rows, key):
-        return f"Efficiency falls to {target} at about {value:,.0f} {unit}."
+        digits = 1 if value < 10 else 0
+        return f"Efficiency falls to {target} at about {value:,.{digits}f} {unit}."
     return f"Efficiency stays above {target} as far as {rows[-1][key]:,.0f} {unit}."
 
 

@@ -214,7 +214,7 @@ def test_slurm_jobs_run_with_awkward_names(study, tmp_path):
             f"--ntasks-per-node={per_node}",
         ]
         subprocess.run(["bash", job], env=support.environment(env={"SLURM_NTASKS": ranks}))
-    assert "sbatch" not in study(*arguments)
+    assert "Weak scaling: box:4x4/rank" in study(*arguments)
     assert column(folder / "weak.csv", "points") == [256, 768]
     assert not list(tmp_path.rglob("made"))
 
