@@ -3,11 +3,12 @@
 import h5py
 import numpy as np
 import pytest
-import solutions
-import support
 from vtkmodules.util.numpy_support import vtk_to_numpy
 from vtkmodules.vtkCommonCore import reference
 from vtkmodules.vtkIOXML import vtkXMLUnstructuredGridReader
+
+import solutions
+import support
 
 CELL_TYPES = {"tri": 69, "quad": 70, "tet": 71, "hex": 72, "pri": 73}
 CASES = {

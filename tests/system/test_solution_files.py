@@ -6,6 +6,7 @@ import subprocess
 import h5py
 import numpy as np
 import pytest
+
 import solutions
 import support
 
@@ -85,7 +86,9 @@ def test_another_point_set_is_interpolated(diff):
     def change(file):
         old = file[HEX].attrs["pts"]
         new = 0.9 * old + np.random.default_rng(1).uniform(-0.03, 0.03, old.shape)
-        solutions.replace(file, HEX, file[HEX][()] @ solutions.interpolation("hex", old, new).T, new)
+        solutions.replace(
+            file, HEX, file[HEX][()] @ solutions.interpolation("hex", old, new).T, new
+        )
 
     diff(change, "--tolerance", 1e-12)
 
