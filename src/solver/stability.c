@@ -28,7 +28,7 @@ static double viscous_scale(const Physics *physics, int order)
     if (!physics->viscous)
         return 0;
     const double one_sidedness = 0.5 + 2 * physics->ldg_beta * physics->ldg_beta;
-    return (1 + 0.05 * order) * one_sidedness * fmax(4.0 / 3, physics->gamma / physics->prandtl);
+    return (1.05 + 0.06 * order) * one_sidedness * fmax(4.0 / 3, physics->gamma / physics->prandtl);
 }
 
 Stability stability_create(Arena *arena, const Mesh *mesh, const Case *setup, Shape shape)

@@ -1,8 +1,9 @@
-"""One small case for the tests of the time loop. Its settings change no kernel, so all share them."""
+"""One small case for the tests of the time loop, so that they share their kernels."""
 
 import configparser
 
 import h5py
+import numpy as np
 import support
 
 MESH = "box:6x5"
@@ -34,14 +35,14 @@ dt = 0.01
 [soln-ics]
 rho = 1 + 0.2*sin(x + 0.3)*cos(y)
 u = 0.3 + 0.1*cos(x)*sin(2*y)
-v = 0.1*sin(x - y)
+v = 0.3 + 0.1*sin(x - y)
 p = 1 + 0.1*cos(x + y)
 
 [soln-bcs-default]
 type = char-riem-inv
 rho = 1
 u = 0.3 + 0.1*sin(40*t)
-v = 0
+v = 0.3
 p = 1
 """
 
@@ -72,6 +73,10 @@ def fail(folder, settings, *extra, status, mesh=MESH, command="run", **options):
 
 def restart(folder, solution, *extra, mesh=MESH, **options):
     return support.run_report(folder, "restart", mesh, solution, *extra, **options)
+
+
+def logged_steps(folder):
+    return np.loadtxt(folder / "steps.csv", delimiter=",", skiprows=1, usecols=2)
 
 
 def solutions(folder):

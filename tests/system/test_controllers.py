@@ -25,15 +25,11 @@ def test_steps_are_the_same_on_any_ranks(tmp_path, controller):
     assert (reports[1]["rejected_steps"] > 0) == (controller is not case.CFL)
 
 
-def logged_steps(folder):
-    return np.loadtxt(folder / "steps.csv", delimiter=",", skiprows=1, usecols=2)
-
-
 def test_pi_grows_the_step_of_a_flow_with_no_error(tmp_path):
     still = {"soln-ics.rho": 1, "soln-ics.u": 0, "soln-ics.v": 0, "soln-ics.p": 1}
     loose = {f"{TIME}.atol": 1e300, f"{TIME}.dt": 1e-3, f"{TIME}.dt-max": 0.01}
     case.run(tmp_path, case.PI | case.LOG | still | loose, "--steps", 5)
-    assert logged_steps(tmp_path) == pytest.approx([1e-3, 2.5e-3, 6.25e-3, 0.01, 0.01])
+    assert case.logged_steps(tmp_path) == pytest.approx([1e-3, 2.5e-3, 6.25e-3, 0.01, 0.01])
 
 
 @pytest.mark.parametrize(
@@ -66,7 +62,7 @@ def test_check_predicts_the_first_cfl_step(tmp_path):
     settings = case.CFL | case.LOG | sutherland | {f"{TIME}.cfl": 1}
     found = support.run_report(tmp_path, *case.arguments(tmp_path, settings, command="check"))
     case.run(tmp_path, settings, "--steps", 1)
-    assert logged_steps(tmp_path) == pytest.approx(found["stable_dt"], rel=1e-12)
+    assert case.logged_steps(tmp_path) == pytest.approx(found["stable_dt"], rel=1e-12)
 
 
 LONG_BOX = (11, 17, 281)  # 52,547 elements, so the last block of 16 has 3

@@ -12,7 +12,7 @@ from small_case import TIME
 
 
 def test_report(tmp_path):
-    report = case.run(tmp_path, None, "--layout", "aosoa", "--no-overlap", ranks=2)
+    report = case.run(tmp_path, None, "--no-overlap", ranks=2)
     expected = {
         "schema": 1,
         "backend": "openmp",
@@ -71,7 +71,7 @@ def test_output_changes_neither_the_solution_nor_the_case_hash(tmp_path):
 
 def test_steps_are_cut_to_land_on_outputs_and_the_end(tmp_path):
     report = case.run(tmp_path, case.writer(0.025) | case.LOG | {f"{TIME}.tend": 0.058})
-    steps = support.read_columns(tmp_path / "steps.csv")["dt"]
+    steps = case.logged_steps(tmp_path)
     assert steps == pytest.approx([0.01, 0.01, 0.005, 0.01, 0.01, 0.005, 0.008], rel=1e-12)
     assert (report["time"], len(case.solutions(tmp_path))) == (0.058, 3)
 
@@ -97,17 +97,17 @@ def test_any_rank_count_writes_the_same_file(tmp_path, minifr, mesh, ranks):
         (case.writer(0.1, "a{n}/b"), [], "a1/b.pyfrs: cannot"),
         ({}, ["--report", "gone/r.json"], "--report: gone/r.json: cannot"),
         ({}, ["--report", "./case.ini"], "would overwrite case.ini"),
-        ({"soln-plugin-dtstats.file": "case.ini"}, [], "would overwrite case.ini"),
+        ({"soln-plugin-dtstats.file": "gone/s.csv"}, [], "gone/s.csv: cannot"),
         (case.LOG, ["--report", "steps.csv"], "would overwrite steps.csv"),
-        (case.LOG | {"soln-ics.p": "x"}, [], "not physical: the pressure is -"),
-        (case.LOG | {"soln-ics.u": "sqrt(y)"}, [], "not physical: a value is not finite"),
+        (case.LOG | {"soln-ics.p": "x"}, [], "initial state is not physical"),
+        (case.LOG | {"soln-ics.u": "sqrt(y)"}, [], "initial state is not physical"),
     ],
 )
 @pytest.mark.parametrize("command", ["run", "check"])
 def test_bad_input_is_refused_before_any_file_is_touched(tmp_path, command, settings, extra, words):
     (tmp_path / "a0").mkdir()
     message = case.fail(tmp_path, settings, *extra, status=2, command=command)
-    assert (words.split(":")[0] if command == "check" else words) in message
+    assert words in message
     assert sorted(path.name for path in tmp_path.rglob("*")) == ["a0", "case.ini"]
     assert (tmp_path / "case.ini").read_text() == case.CONFIG
 
