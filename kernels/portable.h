@@ -6,10 +6,12 @@
 #define KERNEL_FUNCTION static __device__ inline __attribute__((always_inline))
 #define KERNEL_TABLE static __device__ const
 #define UNROLL _Pragma("unroll")
+#define ROLLED _Pragma("unroll 1")
 #else
 #define KERNEL_FUNCTION static inline __attribute__((always_inline))
 #define KERNEL_TABLE static const __attribute__((unused))
 #define UNROLL _Pragma("GCC unroll 32")
+#define ROLLED _Pragma("GCC unroll 1")
 #endif
 
 /* A loop that is unrolled, so that its arrays stay in registers and its tables become constants. */

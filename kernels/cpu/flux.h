@@ -2,6 +2,7 @@
  * volume flux. Everything between the state and those results stays in the cache. */
 #pragma once
 
+#include "kernels/cpu/lookahead.h"
 #include "kernels/cpu/traces.h"
 #include "kernels/physics/interface.h"
 #include "kernels/source.h"
@@ -71,35 +72,38 @@ enum { VARIABLES_AT_ONCE = SIMPLEX_DIMENSIONS ? VARIABLES : 1 };
 
 /* Along the reference axes, or, for an aligned element, already along the physical ones. */
 KERNEL_FUNCTION void differentiate(const ElementArguments *args, int element, Tile state,
-                                   const BatchFaces *faces, int first, Tile gradient)
+                                   const BatchFaces *faces, int first, Tile gradient,
+                                   Prefetcher *ahead)
 {
 #if SIMPLEX_DIMENSIONS
     EACH (d, SIMPLEX_DIMENSIONS)
         simplex_gradient(d, state, faces->jumps, faces->active,
-                         tile_variables(gradient, d, DIMENSIONS));
+                         tile_variables(gradient, d, DIMENSIONS), ahead);
 #endif
 #if LINE_AXES
     const Metric metric = metric_load(args, element, 0);
-    _Pragma("GCC unroll 1") for (int v = first; v < first + VARIABLES_AT_ONCE; v++)
-        EACH (axis, LINE_AXES)
-    {
-        const int d = SIMPLEX_DIMENSIONS + axis;
-        const real scale = metric_derivative(&metric, d, d);
-        line_gradient(axis, tile_variables(state, v, 1),
-                      tile_variables(faces->jumps[shape_face_of(axis, 0)], v, 1),
-                      tile_variables(faces->jumps[shape_face_of(axis, 1)], v, 1),
-                      IS_ALIGNED ? &scale : 0, tile_variables(gradient, v * DIMENSIONS + d, 1));
-    }
+    ROLLED
+    for (int v = first; v < first + VARIABLES_AT_ONCE; v++)
+        EACH (axis, LINE_AXES) {
+            const int d = SIMPLEX_DIMENSIONS + axis;
+            const real scale = metric_derivative(&metric, d, d);
+            line_gradient(axis, tile_variables(state, v, 1),
+                          tile_variables(faces->jumps[shape_face_of(axis, 0)], v, 1),
+                          tile_variables(faces->jumps[shape_face_of(axis, 1)], v, 1),
+                          IS_ALIGNED ? &scale : 0, tile_variables(gradient, v * DIMENSIONS + d, 1));
+        }
 #endif
-    (void)args, (void)element, (void)first;
+    (void)args, (void)element, (void)first, (void)ahead;
 }
 
 KERNEL_FUNCTION void make_physical(const ElementArguments *args, int element, int variables,
-                                   Tile gradient)
+                                   Tile gradient, Prefetcher *ahead)
 {
     const Metric uniform = metric_load(args, element, 0);
     for (int p = 0; p < POINTS; p++) {
         const Metric metric = IS_CURVED ? metric_load(args, element, p) : uniform;
+        if (variables > 1)
+            prefetch_some(ahead, 2);
         EACH (v, variables)
             metric_gradient(&metric, &AT(gradient, p, v * DIMENSIONS));
     }
@@ -118,22 +122,23 @@ KERNEL_FUNCTION void trace_gradient(const BatchFaces *faces, int first, int coun
 
 /* Leaves the physical gradient at the solution points and on the active faces. */
 KERNEL_FUNCTION void form_gradient(const ElementArguments *args, int element, Tile state,
-                                   const BatchFaces *faces, FluxScratch *scratch)
+                                   const BatchFaces *faces, FluxScratch *scratch, Prefetcher *ahead)
 {
     const Tile gradient = tile_over(scratch->volume, GRADIENT_VARIABLES);
-    _Pragma("GCC unroll 1") for (int v = 0; v < VARIABLES; v += VARIABLES_AT_ONCE)
-    {
-        differentiate(args, element, state, faces, v, gradient);
+    ROLLED
+    for (int v = 0; v < VARIABLES; v += VARIABLES_AT_ONCE) {
+        differentiate(args, element, state, faces, v, gradient, ahead);
         if (!IS_ALIGNED && !IS_CURVED)
             make_physical(args, element, VARIABLES_AT_ONCE,
-                          tile_variables(gradient, v * DIMENSIONS, 1));
+                          tile_variables(gradient, v * DIMENSIONS, 1), ahead);
         if (!IS_CURVED)
             trace_gradient(faces, v, VARIABLES_AT_ONCE, scratch);
     }
     /* A metric at every point is too much to read once for each variable. */
     if (IS_CURVED) {
-        make_physical(args, element, VARIABLES, gradient);
-        _Pragma("GCC unroll 1") for (int v = 0; v < VARIABLES; v += VARIABLES_AT_ONCE)
+        make_physical(args, element, VARIABLES, gradient, ahead);
+        ROLLED
+        for (int v = 0; v < VARIABLES; v += VARIABLES_AT_ONCE)
             trace_gradient(faces, v, VARIABLES_AT_ONCE, scratch);
     }
 }
@@ -162,7 +167,7 @@ static __attribute__((noinline)) void keep_boundary_gradient(const FaceFields *f
 }
 
 KERNEL_FUNCTION void store_shares(const ElementArguments *args, int element, int f,
-                                  FluxScratch *scratch)
+                                  FluxScratch *scratch, Prefetcher *ahead)
 {
     const Face face = shape_face(f);
     const FaceScratch *at = &scratch->faces[f];
@@ -179,6 +184,7 @@ KERNEL_FUNCTION void store_shares(const ElementArguments *args, int element, int
     const real weight = TWO_SIDED ? face_weights(&links) : real_splat(interface_weight(SIDE_LEFT));
     for (int q = 0; q < face.points; q++) {
         const Normal normal = IS_CURVED ? metric_normal(args, element, face, q) : uniform;
+        prefetch_some(ahead, 2);
         real share[VARIABLES];
         interface_share(&at->own[q * VARIABLES], &at->other[q * VARIABLES],
                         (const Gradient *)&at->gradient[q * GRADIENT_VARIABLES], &normal,
@@ -191,10 +197,11 @@ KERNEL_FUNCTION void store_shares(const ElementArguments *args, int element, int
 
 /* Replaces the gradient by the flux along the reference axes. A source term starts `partial`. */
 KERNEL_FUNCTION void form_flux(const ElementArguments *args, int element, Tile state, real *volume,
-                               Tile partial)
+                               Tile partial, Prefetcher *ahead)
 {
     const Metric uniform = metric_load(args, element, 0);
     for (int p = 0; p < POINTS; p++, volume += GRADIENT_VARIABLES) {
+        prefetch_some(ahead, 3);
         real conserved[VARIABLES];
         EACH (v, VARIABLES)
             conserved[v] = AT(state, p, v);
@@ -213,37 +220,41 @@ KERNEL_FUNCTION void form_flux(const ElementArguments *args, int element, Tile s
     }
 }
 
-KERNEL_FUNCTION void add_divergence(Tile flux, Tile partial)
+KERNEL_FUNCTION void add_divergence(Tile flux, Tile partial, Prefetcher *ahead)
 {
 #if SIMPLEX_DIMENSIONS
-    simplex_add_divergence(flux, !HAS_SOURCE, partial);
+    simplex_add_divergence(flux, !HAS_SOURCE, partial, ahead);
 #endif
 #if LINE_AXES
-    _Pragma("GCC unroll 1") for (int v = 0; v < VARIABLES; v++) EACH (axis, LINE_AXES)
-    {
-        const int d = SIMPLEX_DIMENSIONS + axis;
-        line_add_divergence(axis, tile_variables(flux, v * DIMENSIONS + d, 1),
-                            d == 0 && !HAS_SOURCE, tile_variables(partial, v, 1));
-    }
+    ROLLED
+    for (int v = 0; v < VARIABLES; v++)
+        EACH (axis, LINE_AXES) {
+            const int d = SIMPLEX_DIMENSIONS + axis;
+            line_add_divergence(axis, tile_variables(flux, v * DIMENSIONS + d, 1),
+                                d == 0 && !HAS_SOURCE, tile_variables(partial, v, 1));
+        }
 #endif
+    (void)ahead;
 }
 
 KERNEL_FUNCTION void flux_batch(const ElementArguments *args, int element, FluxScratch *scratch)
 {
     const Tile state =
         tile_load(field_shaped(args->state, POINTS, VARIABLES), element, scratch->staged_state);
+    Stream streams[MAX_STREAMS];
+    Prefetcher ahead = lookahead_plan(args, element, streams);
     const BatchFaces faces = read_faces(args, element, state, scratch);
     if (VISCOUS)
-        form_gradient(args, element, state, &faces, scratch);
+        form_gradient(args, element, state, &faces, scratch, &ahead);
     if (VISCOUS && args->gradient.data)
         keep_gradient(args->gradient, element, scratch->volume);
     EACH (f, FACES)
         if (faces.active[f])
-            store_shares(args, element, f, scratch);
+            store_shares(args, element, f, scratch, &ahead);
 
     const Field result = field_shaped(args->partial, POINTS, VARIABLES);
     const Tile partial = tile_open(result, element, scratch->staged_state);
-    form_flux(args, element, state, scratch->volume, partial);
-    add_divergence(tile_over(scratch->volume, GRADIENT_VARIABLES), partial);
+    form_flux(args, element, state, scratch->volume, partial, &ahead);
+    add_divergence(tile_over(scratch->volume, GRADIENT_VARIABLES), partial, &ahead);
     tile_store(result, element, partial);
 }

@@ -9,6 +9,8 @@
 
 #if LINE_AXES
 
+#define UNROLL_TWICE _Pragma("GCC unroll 2")
+
 enum { LAST = LINE_POINTS - 1, PAIRS = LINE_POINTS / 2, EVEN_TERMS = LINE_POINTS - PAIRS };
 enum { LINES = POINTS / LINE_POINTS };
 
@@ -70,8 +72,8 @@ KERNEL_FUNCTION void line_gradient(int axis, Tile in, Tile lower, Tile upper, co
                                    Tile out)
 {
     const double lift[2][LINE_POINTS][1] = LINE_LIFT;
-    _Pragma("GCC unroll 2") for (int q = 0; q < LINES; q++)
-    {
+    UNROLL_TWICE
+    for (int q = 0; q < LINES; q++) {
         const Parts parts = line_split(line_at(in, axis, q));
         Parts slope = line_differentiate(line_derivative[0], &parts);
         const real sum = AT(upper, q, 0) + AT(lower, q, 0),
@@ -89,8 +91,8 @@ KERNEL_FUNCTION void line_gradient(int axis, Tile in, Tile lower, Tile upper, co
 
 KERNEL_FUNCTION void line_add_divergence(int axis, Tile flux, int is_first, Tile out)
 {
-    _Pragma("GCC unroll 2") for (int q = 0; q < LINES; q++)
-    {
+    UNROLL_TWICE
+    for (int q = 0; q < LINES; q++) {
         const Parts parts = line_split(line_at(flux, axis, q));
         const Parts slope = line_differentiate(line_divergence[0], &parts);
         const Tile line = line_at(out, axis, q);

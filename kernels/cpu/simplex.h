@@ -2,7 +2,7 @@
  * A prism has one triangle in each of its layers. */
 #pragma once
 
-#include "kernels/cpu/tile.h"
+#include "kernels/cpu/prefetch.h"
 #include "kernels/shape.h"
 
 #if SIMPLEX_DIMENSIONS
@@ -28,21 +28,25 @@ typedef struct {
 enum { BLOCK_ROWS = (VECTOR_REGISTERS - 2) / VARIABLES - 1 };
 
 KERNEL_FUNCTION void block_add_product(const Product *product, int layer, int first_row, int rows,
-                                       real sums[BLOCK_ROWS][VARIABLES])
+                                       real sums[BLOCK_ROWS][VARIABLES], Prefetcher *ahead)
 {
     const scalar *matrix = &product->matrix[first_row * product->columns];
     const Tile in = tile_points(product->in, layer * product->columns);
-    _Pragma("GCC unroll 1") for (int column = 0; column < product->columns; column++) EACH (r, rows)
-    {
-        const real entry = real_splat(matrix[r * product->columns + column]);
-        EACH (v, VARIABLES)
-            sums[r][v] =
-                real_fma(product->sign < 0 ? -entry : entry, AT(in, column, v), sums[r][v]);
+    ROLLED
+    for (int column = 0; column < product->columns; column++) {
+        if (ahead && column % 2 == 0)
+            prefetch_some(ahead, 1);
+        EACH (r, rows) {
+            const real entry = real_splat(matrix[r * product->columns + column]);
+            EACH (v, VARIABLES)
+                sums[r][v] =
+                    real_fma(product->sign < 0 ? -entry : entry, AT(in, column, v), sums[r][v]);
+        }
     }
 }
 
 KERNEL_FUNCTION void block_sum(const Product *products, int count, int layer, int first_row,
-                               int rows, int is_first, Tile out)
+                               int rows, int is_first, Tile out, Prefetcher *ahead)
 {
     real sums[BLOCK_ROWS][VARIABLES];
     EACH (r, rows)
@@ -50,7 +54,7 @@ KERNEL_FUNCTION void block_sum(const Product *products, int count, int layer, in
             sums[r][v] = is_first ? real_splat(0) : AT(out, first_row + r, v);
     EACH (i, count)
         if (products[i].sign)
-            block_add_product(&products[i], layer, first_row, rows, sums);
+            block_add_product(&products[i], layer, first_row, rows, sums, ahead);
     EACH (r, rows)
         EACH (v, VARIABLES)
             AT(out, first_row + r, v) = sums[r][v];
@@ -58,22 +62,23 @@ KERNEL_FUNCTION void block_sum(const Product *products, int count, int layer, in
 
 /* out = the sum of the products, plus `out` itself unless `is_first`. */
 KERNEL_FUNCTION void simplex_sum(const Product *products, int count, int rows, int is_first,
-                                 Tile out)
+                                 Tile out, Prefetcher *ahead)
 {
     const int whole = rows - rows % BLOCK_ROWS;
-    _Pragma("GCC unroll 1") for (int layer = 0; layer < LAYERS; layer++)
-    {
+    ROLLED
+    for (int layer = 0; layer < LAYERS; layer++) {
         const Tile part = tile_points(out, layer * rows);
-        _Pragma("GCC unroll 1") for (int row = 0; row < whole; row += BLOCK_ROWS)
-            block_sum(products, count, layer, row, BLOCK_ROWS, is_first, part);
+        ROLLED
+        for (int row = 0; row < whole; row += BLOCK_ROWS)
+            block_sum(products, count, layer, row, BLOCK_ROWS, is_first, part, ahead);
         if (whole < rows)
-            block_sum(products, count, layer, whole, rows - whole, is_first, part);
+            block_sum(products, count, layer, whole, rows - whole, is_first, part, ahead);
     }
 }
 
 /* Along reference direction d. Faces that are not active are left out. */
 KERNEL_FUNCTION void simplex_gradient(int d, Tile in, const Tile jumps[FACES],
-                                      const int active[FACES], Tile out)
+                                      const int active[FACES], Tile out, Prefetcher *ahead)
 {
     Product products[1 + SIMPLEX_FACES] = {{simplex_derivative[d][0], SIMPLEX_POINTS, 1, in}};
     EACH (i, SIMPLEX_FACES) {
@@ -82,11 +87,11 @@ KERNEL_FUNCTION void simplex_gradient(int d, Tile in, const Tile jumps[FACES],
                               active[f] ? shape_face(f).normal[d] : 0, jumps[f]};
         products[1 + i] = lift;
     }
-    simplex_sum(products, 1 + SIMPLEX_FACES, SIMPLEX_POINTS, 1, out);
+    simplex_sum(products, 1 + SIMPLEX_FACES, SIMPLEX_POINTS, 1, out, ahead);
 }
 
 /* `flux` has variable v * DIMENSIONS + d. */
-KERNEL_FUNCTION void simplex_add_divergence(Tile flux, int is_first, Tile out)
+KERNEL_FUNCTION void simplex_add_divergence(Tile flux, int is_first, Tile out, Prefetcher *ahead)
 {
     Product products[SIMPLEX_DIMENSIONS];
     EACH (d, SIMPLEX_DIMENSIONS) {
@@ -94,17 +99,17 @@ KERNEL_FUNCTION void simplex_add_divergence(Tile flux, int is_first, Tile out)
                                tile_variables(flux, d, DIMENSIONS)};
         products[d] = along;
     }
-    simplex_sum(products, SIMPLEX_DIMENSIONS, SIMPLEX_POINTS, is_first, out);
+    simplex_sum(products, SIMPLEX_DIMENSIONS, SIMPLEX_POINTS, is_first, out, ahead);
 }
 
 /* `variables` is a multiple of VARIABLES. */
 KERNEL_FUNCTION void simplex_trace(Face face, Tile in, int variables, Tile out)
 {
-    _Pragma("GCC unroll 1") for (int v = 0; v < variables; v += VARIABLES)
-    {
+    ROLLED
+    for (int v = 0; v < variables; v += VARIABLES) {
         const Product trace = {simplex_trace_table[face.index][0], SIMPLEX_POINTS, 1,
                                tile_variables(in, v, 1)};
-        simplex_sum(&trace, 1, SIMPLEX_FACE_POINTS, 1, tile_variables(out, v, 1));
+        simplex_sum(&trace, 1, SIMPLEX_FACE_POINTS, 1, tile_variables(out, v, 1), 0);
     }
 }
 
@@ -116,7 +121,7 @@ KERNEL_FUNCTION void simplex_add_lift(const Tile fluxes[FACES], Tile out)
                               fluxes[shape_face_of(SIMPLEX_FACE, i)]};
         products[i] = lift;
     }
-    simplex_sum(products, SIMPLEX_FACES, SIMPLEX_POINTS, 0, out);
+    simplex_sum(products, SIMPLEX_FACES, SIMPLEX_POINTS, 0, out, 0);
 }
 
 #endif

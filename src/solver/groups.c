@@ -38,7 +38,7 @@ static void append_cells(const Solver *solver, Group *group, const Geometry *cla
         if (classes[cell] == group->geometry &&
             touches_another_rank(solver->mesh, group->shape, cell, rank) == on_halo)
             group->cells[group->count++] = cell;
-    ordering_sort(solver, group->shape, &group->cells[first], group->count - first);
+    ordering_sort(solver, group->shape, group->cells, first, group->count - first);
 }
 
 static Group form_group(Solver *solver, Shape shape, Geometry geometry, const Geometry *classes,

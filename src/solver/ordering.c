@@ -3,17 +3,21 @@
  * of its left neighbours, and in this direction they have just had it. */
 #include "solver/ordering.h"
 
+#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/macros.h"
 #include "solver/cells.h"
+#include "solver/discretisation.h"
 
-enum { AXIS_BITS = 21 };
+enum { AXIS_BITS = 21, REACH_IN_BATCHES = 16 };
 
 typedef struct {
     uint64_t key;
     int cell;
+    unsigned pattern;
     double centre[3];
 } Ranked;
 
@@ -81,8 +85,58 @@ static int by_key(const void *a, const void *b)
                                      : first->cell - second->cell;
 }
 
-void ordering_sort(const Solver *solver, Shape shape, int *cells, int count)
+/* A bit for each face on which the cell is left, and one for each on which it is right. */
+static unsigned side_pattern(const Mesh *mesh, Shape shape, int cell)
 {
+    unsigned pattern = 0;
+    for (int f = 0; f < shape_info[shape].face_count; f++) {
+        const Side side = cell_side(mesh, shape, cell, f);
+        pattern |= (unsigned)(side == SIDE_LEFT) << f | (unsigned)(side == SIDE_RIGHT)
+                                                            << (MAX_FACES + f);
+    }
+    return pattern;
+}
+
+/* The first of the items that would add the fewest faces to a batch's work. Left sides cost most.
+ */
+static int best_companion(const Ranked *items, int count, unsigned batch)
+{
+    int best = 0, least = INT_MAX;
+    for (int i = 0; i < count && least > 0; i++) {
+        const unsigned added = items[i].pattern & ~batch;
+        const int cost =
+            __builtin_popcount(added) + 2 * __builtin_popcount(added % (1 << MAX_FACES));
+        if (cost < least) {
+            best = i;
+            least = cost;
+        }
+    }
+    return best;
+}
+
+/* A batch works on a face if any of its elements is left there, so each batch is filled with nearby
+ * elements that are left on the same faces. On a box they all are, and nothing moves. */
+static void batch_like_patterns(const Solver *solver, Shape shape, Ranked *items, int first,
+                                int count)
+{
+    const int width = solver->backend->width, reach = REACH_IN_BATCHES * width;
+    for (int i = 0; i < count; i++)
+        items[i].pattern = side_pattern(solver->mesh, shape, items[i].cell);
+    unsigned batch = 0;
+    for (int i = 0; i < count; i++) {
+        if ((first + i) % width == 0)
+            batch = items[i].pattern;
+        const int skipped = best_companion(&items[i], MIN(reach, count - i), batch);
+        const Ranked chosen = items[i + skipped];
+        memmove(&items[i + 1], &items[i], (size_t)skipped * sizeof *items);
+        items[i] = chosen;
+        batch |= chosen.pattern;
+    }
+}
+
+void ordering_sort(const Solver *solver, Shape shape, int *cells, int first, int count)
+{
+    cells += first;
     if (solver->options.ordering == ORDERING_FILE || count == 0)
         return;
     Arena arena = {0};
@@ -94,6 +148,8 @@ void ordering_sort(const Solver *solver, Shape shape, int *cells, int count)
     if (solver->options.ordering == ORDERING_LOCALITY)
         rank_by_locality(solver->mesh, shape, items, count);
     qsort(items, (size_t)count, sizeof *items, by_key);
+    if (solver->options.ordering == ORDERING_LOCALITY && !is_two_sided(solver->setup))
+        batch_like_patterns(solver, shape, items, first, count);
     for (int i = 0; i < count; i++)
         cells[i] = items[i].cell;
     arena_free(&arena);
