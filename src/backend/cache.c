@@ -160,6 +160,7 @@ bool cache_get_object(const Compiler *compiler, const char *source, const char *
     MPI_Comm_split(comm, (int)(XXH3_64bits(key, strlen(key)) & INT_MAX), 0, &alike);
     if (comm_rank(alike) == 0)
         read_or_compile(compiler, source, parameters, arena, object, error);
+    comm_wait_idly(comm);
     const bool ok = error_agree(error, comm);
     if (ok)
         comm_broadcast_new(arena, &object->data, &object->size, 0, alike);

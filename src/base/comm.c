@@ -1,5 +1,7 @@
 #include "base/comm.h"
 
+#include <time.h>
+
 #include "base/macros.h"
 
 int comm_rank(MPI_Comm comm)
@@ -34,6 +36,16 @@ MPI_Comm comm_split_node(MPI_Comm comm)
     MPI_Comm node;
     MPI_Comm_split_type(comm, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
     return node;
+}
+
+void comm_wait_idly(MPI_Comm comm)
+{
+    const double start = MPI_Wtime(), patience = 0.01;
+    MPI_Request request;
+    MPI_Ibarrier(comm, &request);
+    for (int done = 0; !done; MPI_Test(&request, &done, MPI_STATUS_IGNORE))
+        if (MPI_Wtime() - start > patience)
+            nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
 }
 
 void comm_broadcast(void *data, size_t size, int root, MPI_Comm comm)

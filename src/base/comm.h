@@ -18,6 +18,9 @@ int comm_world_rank(void);
 /* Collective. The ranks of `comm` that share this rank's memory; the caller frees it. */
 MPI_Comm comm_split_node(MPI_Comm comm);
 
+/* Collective. A barrier for long waits, which leaves the cores to the ranks that are at work. */
+void comm_wait_idly(MPI_Comm comm);
+
 /* Collective. */
 void comm_broadcast(void *data, size_t size, int root, MPI_Comm comm);
 
