@@ -47,6 +47,7 @@ foreach(source IN LISTS unit_tests)
   get_filename_component(name "${source}" NAME_WE)
   add_executable(${name} "${source}")
   target_link_libraries(${name} PRIVATE minifr_core cmocka::cmocka)
+  target_include_directories(${name} PRIVATE unit/${name}) # for a parameters.h of its own
   target_compile_definitions(${name} PRIVATE SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
   minifr_add_test(unit/${name} ${name})
 endforeach()

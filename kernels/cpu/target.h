@@ -4,14 +4,17 @@
 #include "kernels/cpu/simd.h"
 
 /* The lanes that lie side by side in memory. */
-enum { RUN_LANES = LAYOUT_K == LAYOUT_ALL || LAYOUT_K > LANES ? LANES : LAYOUT_K };
+enum {
+    RUN_LANES = LAYOUT_K == LAYOUT_ALL || LAYOUT_K > LANES ? LANES : LAYOUT_K,
+    ONE_RUN = RUN_LANES == (int)LANES
+};
 
 typedef scalar lane_run __attribute__((vector_size(RUN_LANES * sizeof(scalar))));
 
 /* `item` starts a batch. */
 KERNEL_FUNCTION real field_load(Field field, int item, int point, int variable)
 {
-    if (RUN_LANES == LANES)
+    if (ONE_RUN)
         return *(const real *)field_address(field, item, point, variable);
     real value;
     EACH (run, LANES / RUN_LANES) {
@@ -25,7 +28,7 @@ KERNEL_FUNCTION real field_load(Field field, int item, int point, int variable)
 
 KERNEL_FUNCTION void field_store(Field field, int item, int point, int variable, real value)
 {
-    if (RUN_LANES == LANES) {
+    if (ONE_RUN) {
         *(real *)field_address(field, item, point, variable) = value;
         return;
     }
