@@ -1,7 +1,6 @@
 #include "output/csv.h"
 
 #include <errno.h>
-#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,6 +9,7 @@
 
 #include "base/file.h"
 #include "base/log.h"
+#include "config/words.h"
 
 static void start_cell(Csv *csv)
 {
@@ -36,13 +36,7 @@ void csv_text(Csv *csv, const char *text)
 
 void csv_number(Csv *csv, double value)
 {
-    char text[32];
-    for (int digits = DBL_DIG; digits <= DBL_DECIMAL_DIG; digits++) {
-        snprintf(text, sizeof text, "%.*g", digits, isnan(value) ? NAN : value);
-        if (strtod(text, NULL) == value)
-            break;
-    }
-    csv_text(csv, text);
+    csv_text(csv, isnan(value) ? "nan" : words_number(value).text);
 }
 
 void csv_integer(Csv *csv, long long value)

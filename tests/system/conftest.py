@@ -1,10 +1,13 @@
 import functools
+import sys
 
 import pytest
 
 pytest.register_assert_rewrite("support")
 
 import support  # noqa: E402
+
+sys.path.insert(0, str(support.ROOT / "scripts"))
 
 
 @pytest.fixture

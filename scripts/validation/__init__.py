@@ -1,0 +1,1 @@
+"""Cases with known answers, for docs/validation.md and the accuracy tests."""

@@ -1,0 +1,97 @@
+"""The command line of scripts/validate."""
+
+import argparse
+import shlex
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from validation import convergence, cylinder, taylor_green
+from validation.document import publish
+from validation.runs import ROOT, Runner, ValidationError, command_runner
+
+TIME_STUDY = "time-stepping"
+
+
+def absolute(text: str) -> Path:
+    return Path(text).resolve()
+
+
+def do_convergence(run: Runner, options: argparse.Namespace) -> None:
+    for name in options.only or [*convergence.STUDIES, TIME_STUDY]:
+        if name == TIME_STUDY:
+            publish(options.docs, name, convergence.time_table(run))
+        else:
+            publish(options.docs, name, convergence.space_table(run, convergence.STUDIES[name]))
+
+
+def do_cylinder(run: Runner, options: argparse.Namespace) -> None:
+    if not options.plot_only:
+        cylinder.simulate(run, options.folder, options.end)
+    publish(options.docs, "cylinder", cylinder.report(run, options.folder, options.docs))
+
+
+def do_taylor_green(run: Runner, options: argparse.Namespace) -> None:
+    reference = taylor_green.read_reference(options.reference)  # before the long run, not after
+    if not options.plot_only:
+        taylor_green.simulate(run, options.folder, options.cells, options.end)
+    text = taylor_green.report(options.folder, reference, options.docs)
+    publish(options.docs, "taylor-green", text)
+
+
+def add_run_options(parser: argparse.ArgumentParser, name: str, end: float | None) -> None:
+    folder = ROOT / "build" / "validation" / name
+    parser.add_argument(
+        "--folder", type=absolute, default=folder, help=f"for the run [build/validation/{name}]"
+    )
+    parser.add_argument("--plot-only", action="store_true", help="use the run that is there")
+    parser.add_argument(
+        "--end", type=float, default=end, help=f"the time to stop at [{end or 'as in the config'}]"
+    )
+
+
+def make_parser() -> argparse.ArgumentParser:
+    shared = argparse.ArgumentParser(add_help=False)
+    shared.add_argument(
+        "--minifr", type=absolute, default=ROOT / "build" / "minifr", help="[build/minifr]"
+    )
+    shared.add_argument("--launcher", default="", help="such as 'mpirun -n 2' [none]")
+    shared.add_argument(
+        "--docs", type=absolute, default=ROOT / "docs", help="the folder of validation.md [docs]"
+    )
+    parser = argparse.ArgumentParser(
+        prog="scripts/validate", description="Remakes the tables and figures of docs/validation.md."
+    )
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    command = commands.add_parser("convergence", parents=[shared], help="orders of accuracy")
+    command.add_argument("--only", action="append", choices=[*convergence.STUDIES, TIME_STUDY])
+    command.set_defaults(action=do_convergence)
+
+    command = commands.add_parser("cylinder", parents=[shared], help="shedding at Re = 100")
+    add_run_options(command, "cylinder", None)
+    command.set_defaults(action=do_cylinder)
+
+    command = commands.add_parser("taylor-green", parents=[shared], help="decay at Re = 1600")
+    add_run_options(command, "taylor-green", 10.5)
+    command.add_argument("--cells", type=int, default=32, help="along each side [32]")
+    command.add_argument(
+        "--reference",
+        type=absolute,
+        required=True,
+        help="the DNS: columns of time, kinetic energy, dissipation rate and enstrophy",
+    )
+    command.set_defaults(action=do_taylor_green)
+    return parser
+
+
+def main(arguments: Sequence[str]) -> int:
+    options = make_parser().parse_args(arguments)
+    try:
+        options.action(
+            command_runner([*shlex.split(options.launcher), str(options.minifr)]), options
+        )
+    except (ValidationError, OSError) as fault:
+        print(f"validate: error: {fault}", file=sys.stderr)
+        return 1
+    return 0

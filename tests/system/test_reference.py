@@ -1,0 +1,80 @@
+"""PyFR's numbers, and the same bits however the work is divided."""
+
+import pytest
+
+import support
+from validation.meshes import Box, write_simplex_mesh
+from variants import csv_texts, write_variant
+
+
+def outcome(folder, mesh, config, *arguments, **options):
+    report = support.run_report(folder, "run", mesh, config, *arguments, **options)
+    assert report["ranks"] == options.get("ranks", 1)
+    assert report["threads"] == options.get("threads", 1)
+    return report["checksum"], csv_texts(folder)
+
+
+def assert_same_however_divided(folder, mesh, config, divisions):
+    expected = outcome(folder / "serial", mesh, config)
+    for ranks, threads in divisions:
+        got = outcome(folder / f"{ranks}x{threads}", mesh, config, ranks=ranks, threads=threads)
+        assert got == expected, f"{ranks} ranks of {threads} threads"
+
+
+@pytest.mark.parametrize("name", support.reference_cases())
+def test_reference_case(tmp_path, name):
+    divisions = [(2, 1), (3, 1)] if name.startswith("periodic/") else [(3, 1)]
+    assert_same_however_divided(tmp_path, *support.reference_files(name), divisions)
+    support.assert_matches_reference(tmp_path / "serial", name)
+
+
+def test_one_sided_ldg_on_any_ranks_and_threads(tmp_path):
+    divisions = [(1, 2), (2, 1), (2, 2), (3, 1), (3, 2), (7, 1), (7, 2)]
+    assert_same_however_divided(tmp_path, *support.reference_files("periodic/ns-hex-p3"), divisions)
+
+
+@pytest.mark.parametrize("name", ["ns-quad-p4-lobatto", "ns-hex-p5-curved"])
+def test_other_betas_on_any_ranks_and_threads(tmp_path, name):
+    mesh, config = support.reference_files(f"periodic/{name}")
+    assert "ldg-beta = 0.5" not in config.read_text()
+    assert_same_however_divided(tmp_path, mesh, config, [(1, 2), (7, 1)])
+
+
+def test_ranks_that_lack_a_shape(tmp_path):
+    """There are two triangles, so from three ranks on some have none."""
+    mesh = tmp_path / "mixed.msh"
+    write_simplex_mesh(mesh, Box((5, 5), -3, 3), is_cut=lambda cell: cell == (2, 2))
+    monitors = """
+[soln-plugin-residual]
+nsteps = 8
+file = residual.csv
+
+[soln-plugin-sampler]
+nsteps = 8
+file = samples.csv
+samp-pts = [(0.2, -0.1), (0, 0), (-0.6, 0.6), (2.5, 2.5)]
+"""
+    _, config = write_variant(
+        tmp_path, "simplex/ns-tri-p3", monitors, ("soln-bcs", "solver-elements")
+    )
+    assert_same_however_divided(tmp_path, mesh, config, [(2, 2), (3, 1), (7, 1)])
+
+
+def test_checksum_sees_the_last_digits(tmp_path):
+    files = support.reference_files("periodic/euler-quad-p3")
+    checksums = {
+        outcome(tmp_path / pressure, *files, "--set", f"soln-ics.p={pressure}")[0]
+        for pressure in ("1", "1.00000000000001")
+    }
+    assert len(checksums) == 2
+
+
+@pytest.mark.parametrize("name", ["boundaries/cylinder-quad-p3", "periodic/ns-hex-p3"])
+def test_single_precision(tmp_path, name):
+    single = ("--set", "backend.precision=single")
+    report = support.check_reference(tmp_path / "1", name, *single, tolerance=1e-4)
+    assert report["precision"] == "single"
+    with pytest.raises(AssertionError):
+        support.assert_matches_reference(tmp_path / "1", name, tolerance=1e-9)
+    divided = outcome(tmp_path / "3", *support.reference_files(name), *single, ranks=3)
+    assert divided == (report["checksum"], csv_texts(tmp_path / "1"))
