@@ -48,9 +48,7 @@ static void run_command(const Command *command, int argc, char **argv, Error *er
     Options options;
     if (options_parse(&options, command, argc, argv, error)) {
         log_set_quiet(options.quiet);
-        if (!options.help && !command->run)
-            error_failure(error, "this build has no %s command", command->name);
-        else if (!options.help)
+        if (!options.help)
             command->run(&options, error);
         else if (comm_world_rank() == 0)
             options_print_help(command, stdout);

@@ -1,13 +1,10 @@
 /* Kernels on a CPU: a real is a SIMD vector with one item in each lane. */
 #pragma once
 
+#include "kernels/cpu/runs.h"
 #include "kernels/cpu/simd.h"
 
-/* The lanes that lie side by side in memory. */
-enum {
-    RUN_LANES = LAYOUT_K == LAYOUT_ALL || LAYOUT_K > LANES ? LANES : LAYOUT_K,
-    ONE_RUN = RUN_LANES == (int)LANES
-};
+enum { RUN_LANES = RUN_LANES_OF(LAYOUT_K, LANES), ONE_RUN = RUN_LANES == (int)LANES };
 
 typedef scalar lane_run __attribute__((vector_size(RUN_LANES * sizeof(scalar))));
 

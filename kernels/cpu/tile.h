@@ -15,8 +15,7 @@ typedef struct {
 enum {
     IN_PLACE = (int)RUN_LANES == (int)LANES,
     RUNS = LANES / RUN_LANES,
-    /* The batch is then RUNS whole blocks, which a transposition turns into vectors. */
-    BLOCKS_IN_BATCH = !IN_PLACE && LAYOUT_BLOCK == LAYOUT_K
+    BLOCKS_IN_BATCH = HAS_BLOCKS_IN_BATCH(LAYOUT_K, LAYOUT_BLOCK, LANES)
 };
 
 /* Over a [point][variable] array. */
@@ -92,7 +91,7 @@ static __attribute__((noinline, unused)) void tile_scatter_blocks(const real *st
 
 KERNEL_FUNCTION int tile_is_transposed(Field field)
 {
-    return BLOCKS_IN_BATCH && field.points * field.variables >= RUNS;
+    return runs_are_transposed(kernel_layout(), field, LANES);
 }
 
 /* For writing; finish with tile_store. */

@@ -5,6 +5,7 @@
 #include <dlfcn.h>
 #include <omp.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "backend/cpu_target.h"
 #include "backend/host_memory.h"
@@ -15,6 +16,7 @@
 enum { SCRATCH_BYTES = 4 << 20, LAUNCHES_BETWEEN_POLLS = 16 };
 
 struct Module {
+    const char *key; /* its source and parameters */
     SharedObject object;
     Module *next;
 };
@@ -34,6 +36,13 @@ static bool load(Backend *backend, const char *source, const char *parameters, M
                  Error *error)
 {
     Host *host = (Host *)backend;
+    /* Each module holds a descriptor, and `bench` may build one solver many times. */
+    char *key = arena_printf(&backend->arena, "%s\n%s", source, parameters);
+    for (*module = host->modules; *module; *module = (*module)->next)
+        if (strcmp(key, (*module)->key) == 0) {
+            arena_release(&backend->arena, key);
+            return true;
+        }
     Arena arena = {0};
     const char *header =
         arena_printf(&arena, "#define VECTOR_BYTES %d\n#define SCRATCH_BYTES %d\n%s",
@@ -43,6 +52,7 @@ static bool load(Backend *backend, const char *source, const char *parameters, M
     if (cache_get_object(host->target.compiler, source, header, backend->comm, &arena, &code,
                          error) &&
         shared_object_open(&(*module)->object, code, error)) {
+        (*module)->key = key;
         (*module)->next = host->modules;
         host->modules = *module;
     }

@@ -36,13 +36,15 @@ const Command command_table[] = {
     },
     {
         .name = "bench",
+        .run = command_bench,
         .synopsis = "MESH CASE.ini",
         .least_arguments = 2,
         .most_arguments = 2,
         .options = CASE_OPTIONS | TAKES(LAYOUTS) | TAKES(REPEATS),
         .summary = "time a case in several layouts and rank them",
         .details = "It checks that the layouts agree, then interleaves their repeats. The\n"
-                   "case's own output files are not written.\n" ABOUT_MESH,
+                   "case's own output files are not written. By default it takes 5 repeats\n"
+                   "of 10 steps in eight layouts.\n" ABOUT_MESH,
     },
     {
         .name = "check",
@@ -112,6 +114,7 @@ const Command command_table[] = {
     },
     {
         .name = "layout",
+        .run = command_layout,
         .synopsis = "LAYOUT --elements N --points N --variables N",
         .least_arguments = 1,
         .most_arguments = 1,

@@ -267,7 +267,6 @@ bool options_parse(Options *options, const Command *command, int argc, char **ar
         known[i] = (struct option){option_table[i].name + 2,
                                    option_table[i].value ? required_argument : no_argument, NULL,
                                    CODE_FIRST_OPTION + i};
-    unsigned given = 0;
     optind = 0; /* starts getopt afresh */
     for (int word = 1, code; (code = getopt_long(argc, argv, "-:b:qh", known, NULL)) != -1;
          word = optind) {
@@ -278,11 +277,11 @@ bool options_parse(Options *options, const Command *command, int argc, char **ar
         int option = take_option(options, command, code, argv[word], error);
         if (option < 0 || options->help)
             return options->help;
-        given |= 1u << option;
+        options->given |= 1u << option;
     }
     while (optind < argc) /* after -- */
         options->arguments[options->argument_count++] = argv[optind++];
-    return check_complete(options, command, given, error);
+    return check_complete(options, command, options->given, error);
 }
 
 void options_print_help(const Command *command, FILE *stream)

@@ -38,6 +38,7 @@ typedef struct {
     bool single_precision, json;
 
     bool help;
+    unsigned given; /* a set of TAKES(...) */
 } Options;
 
 typedef enum {

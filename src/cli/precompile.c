@@ -1,11 +1,15 @@
 /* Sets a run up on a backend that only compiles, so the cache gets just what that run will load. */
+#include <string.h>
+
 #include "backend/cache.h"
 #include "base/file.h"
 #include "base/log.h"
+#include "cli/auto_layout.h"
 #include "cli/box_sample.h"
 #include "cli/commands.h"
 #include "cli/startup.h"
 #include "output/monitors.h"
+#include "solver/machine.h"
 #include "solver/readings.h"
 
 enum { BOX_CELLS = 64 }; /* no kernel depends on the size of a box */
@@ -20,19 +24,33 @@ static bool load_problem(Problem *problem, const Options *options, Error *error)
     return box_sample_create(&problem->mesh, &problem->box, BOX_CELLS, MPI_COMM_WORLD, error);
 }
 
-static bool load_kernels(const Options *options, const Problem *problem, Error *error)
+static bool load_layout(const Options *options, const char *layout, const Problem *problem,
+                        Backend *backend, Error *error)
 {
-    Backend *backend = NULL;
     Solver solver = {0};
     Readings readings;
     Monitors *monitors = NULL;
-    const bool ok = startup_backend(&backend, options, &problem->setup, true, error) &&
-                    startup_solver(&solver, options, options->layout, problem, backend, error) &&
+    const bool ok = startup_solver(&solver, options, layout, problem, backend, error) &&
                     readings_create(&readings, &solver, error) &&
                     monitors_create(&monitors, &solver, error);
     monitors_free(monitors);
     solver_free(&solver);
+    return ok;
+}
+
+static bool load_kernels(const Options *options, const Problem *problem, Error *error)
+{
+    Arena arena = {0};
+    Backend *backend = NULL;
+    const bool is_auto = strcmp(options->layout, "auto") == 0;
+    bool ok = startup_backend(&backend, options, &problem->setup, true, error) &&
+              machine_measure(NULL, backend, &problem->setup, error); /* for bench */
+    for (int i = 0; ok && i < (is_auto ? AUTO_CANDIDATES : 1); i++)
+        ok = load_layout(options,
+                         is_auto ? auto_layout_candidate(&arena, backend, i) : options->layout,
+                         problem, backend, error);
     backend_destroy(backend);
+    arena_free(&arena);
     return ok;
 }
 

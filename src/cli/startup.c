@@ -10,6 +10,7 @@
 #include "base/log.h"
 #include "base/threads.h"
 #include "base/version.h"
+#include "cli/auto_layout.h"
 #include "solver/layout.h"
 
 bool startup_backend(Backend **backend, const Options *options, const Case *setup,
@@ -30,9 +31,14 @@ bool startup_solver(Solver *solver, const Options *options, const char *layout,
 {
     *solver = (Solver){0};
     SolverOptions choices = {.overlap = !options->no_overlap};
-    return layout_parse(layout, backend->width, &choices.layout, error) &&
-           ordering_parse(options->ordering, &choices.ordering, error) &&
-           solver_create(solver, &problem->mesh, &problem->setup, backend, &choices, error);
+    Arena arena = {0};
+    const bool ok =
+        auto_layout_resolve(&layout, &arena, options, problem, backend, error) &&
+        layout_parse(layout, backend->width, &choices.layout, error) &&
+        ordering_parse(options->ordering, &choices.ordering, error) &&
+        solver_create(solver, &problem->mesh, &problem->setup, backend, &choices, error);
+    arena_free(&arena);
+    return ok;
 }
 
 static bool check_files(KeptFiles *kept, const Options *options, const Case *setup, Error *error)

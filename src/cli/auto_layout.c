@@ -1,0 +1,149 @@
+#include "cli/auto_layout.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "backend/cache.h"
+#include "base/comm.h"
+#include "base/log.h"
+#include "base/version.h"
+#include "cli/contest.h"
+#include "config/words.h"
+#include "solver/discretisation.h"
+
+enum { LEAST_ROUNDS = 3, MOST_ROUNDS = 5 };
+
+static const double TURN_SECONDS = 0.02, TRIAL_SECONDS = 5;
+
+const char *auto_layout_candidate(Arena *arena, const Backend *backend, int index)
+{
+    const int width = backend->width;
+    switch (index) {
+    case 0:
+        return arena_printf(arena, "aosoa:%d", width);
+    case 1: /* a thread block takes only a few lanes of a warp's worth */
+        return arena_printf(arena, "aosoa:%d", backend->is_device ? 8 : 2 * width);
+    case 2:
+        return arena_printf(arena, "aosoa:%d:all", width);
+    default: /* these keep a face together, which suits a mesh whose neighbours are scattered */
+        return backend->is_device ? "element" : "aos";
+    }
+}
+
+/* One cache often serves several kinds of node. */
+static void print_processor(FILE *key)
+{
+    FILE *info = fopen("/proc/cpuinfo", "r");
+    char line[256];
+    while (info && fgets(line, sizeof line, info) && *line != '\n')
+        if (words_after(line, "model name") || words_after(line, "CPU part"))
+            fputs(line, key);
+    if (info)
+        fclose(info);
+}
+
+/* All that could change the verdict, which the flow itself, the step and the output cannot. */
+static const char *describe_trial(Arena *arena, const Options *options, const Problem *problem,
+                                  const Backend *backend)
+{
+    static const char *const variables[] = {"MINIFR_CC", "MINIFR_CFLAGS"};
+    const Case *setup = &problem->setup;
+    TextBuilder builder;
+    FILE *key = words_begin(&builder);
+    fprintf(key, "layout for %s, %s on %s, %d ranks of %d\n", minifr_version, backend->name,
+            backend->device, comm_size(backend->comm), backend->workers);
+    print_processor(key);
+    for (int i = 0; i < 2; i++) {
+        const char *value = getenv(variables[i]);
+        fprintf(key, "%s\n", value ? value : "");
+    }
+    fprintf(key, "%s %s %d %d\n", problem->mesh.uuid, options->ordering, options->force_metis,
+            options->no_overlap);
+    fprintf(key, "%d %d %d %d %d %d %d %d", setup->order, setup->single_precision,
+            (int)setup->line_points, setup->physics.viscous, is_two_sided(setup),
+            (int)setup->physics.riemann_solver, (int)setup->time.scheme,
+            setup->time.controller == CONTROLLER_PI);
+    return words_end(&builder, arena);
+}
+
+/* The index of the candidate that rank 0's cache holds, or -1. */
+static int recall(Arena *arena, const char *key, const Backend *backend)
+{
+    int choice = -1;
+    Blob note;
+    if (comm_rank(backend->comm) == 0 && cache_read(key, arena, &note))
+        for (int i = 0; i < AUTO_CANDIDATES; i++)
+            if (strcmp(note.data, auto_layout_candidate(arena, backend, i)) == 0)
+                choice = i;
+    MPI_Bcast(&choice, 1, MPI_INT, 0, backend->comm);
+    return choice;
+}
+
+/* Steps of no length cost what real ones do, and need no initial state, which a restart lacks. */
+static Timings time_steps(Entrant *entrant, int steps)
+{
+    Timings timings = contest_start_clock(entrant);
+    for (int step = 0; step < steps; step++)
+        solver_step(&entrant->solver, entrant->solver.setup->time.start, 0);
+    contest_stop_clock(entrant, &timings);
+    return timings;
+}
+
+static bool run_trial(Contest *contest, Error *error)
+{
+    int steps = 0;
+    double spent = 0;
+    for (int round = 0; round < (spent < TRIAL_SECONDS ? MOST_ROUNDS : LEAST_ROUNDS); round++)
+        for (int i = 0; i < contest->count; i++) {
+            Entrant *entrant = &contest->entrants[(i + round) % contest->count];
+            if (!contest_enter(contest, entrant, error))
+                return false;
+            if (steps == 0)
+                steps = (int)ceil(TURN_SECONDS / time_steps(entrant, 1).loop_seconds);
+            const Timings timings = time_steps(entrant, steps);
+            spent += timings.loop_seconds;
+            contest_record(contest, entrant, &timings);
+            contest_leave(contest, entrant);
+        }
+    contest_rank(contest);
+    return true;
+}
+
+/* Of those that tie for first place, the earliest candidate; NULL after an error. */
+static const char *choose(Arena *arena, const Options *options, const Problem *problem,
+                          Backend *backend, Error *error)
+{
+    Contest contest = contest_begin(options, problem, backend);
+    bool ok = true;
+    for (int i = 0; ok && i < AUTO_CANDIDATES; i++)
+        ok = contest_add(&contest, auto_layout_candidate(arena, backend, i), error);
+    ok = ok && run_trial(&contest, error);
+    const char *choice = NULL;
+    for (int i = 0; ok && !choice && i < contest.count; i++)
+        if (contest.standings[i].rank == 1)
+            choice = arena_printf(arena, "%s", contest.entrants[i].layout);
+    contest_free(&contest);
+    return choice;
+}
+
+bool auto_layout_resolve(const char **layout, Arena *arena, const Options *options,
+                         const Problem *problem, Backend *backend, Error *error)
+{
+    if (strcmp(*layout, "auto") != 0)
+        return true;
+    const char *key = describe_trial(arena, options, problem, backend);
+    const int remembered = recall(arena, key, backend);
+    if (remembered >= 0) {
+        *layout = auto_layout_candidate(arena, backend, remembered);
+        log_info("auto        %s, remembered from an earlier trial", *layout);
+        return true;
+    }
+    *layout = choose(arena, options, problem, backend, error);
+    if (!*layout)
+        return false;
+    if (comm_rank(backend->comm) == 0)
+        cache_write(key, (Blob){(char *)*layout, strlen(*layout)});
+    log_info("auto        %s, after a trial of %d layouts", *layout, AUTO_CANDIDATES);
+    return true;
+}

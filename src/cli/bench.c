@@ -1,0 +1,292 @@
+/* Every turn runs the case's first steps, as `run --steps` would, so all do the same work. The
+ * first round is the warm-up, and the check that the layouts agree. */
+#include <float.h>
+#include <inttypes.h>
+#include <math.h>
+#include <omp.h>
+#include <string.h>
+
+#include "base/comm.h"
+#include "base/log.h"
+#include "base/macros.h"
+#include "cli/auto_layout.h"
+#include "cli/commands.h"
+#include "cli/contest.h"
+#include "cli/startup.h"
+#include "config/words.h"
+#include "output/bench_report.h"
+#include "output/report.h"
+#include "solver/controller.h"
+#include "solver/discretisation.h"
+#include "solver/health.h"
+
+enum { DEFAULT_STEPS = 10, DEFAULT_REPEATS = 5, ROUND_OFF_UNITS = 1000 };
+
+typedef struct {
+    Arena arena;
+    const Options *options;
+    double began;
+    int64_t steps;
+    Problem problem;
+    Backend *backend;
+    Machine machine;
+    Contest contest;
+
+    HostSolution initial;
+    uint64_t checksum;     /* of the first layout's result */
+    HostSolution expected; /* that result itself, on a device only */
+    double difference;     /* the largest from it, relative to its largest value */
+    json_t **runs;         /* [entrant] */
+} Bench;
+
+static const char *default_layouts(Arena *arena, int width)
+{
+    return arena_printf(arena, "aosoa,aosoa:%d,aosoa:%d,aosoa:%d:%d,aosoa:%d:all,aos,soa,element",
+                        width / 2, width < 32 ? 2 * width : 8, width, 4 * width, width);
+}
+
+static char *list_layouts(Bench *bench)
+{
+    const Options *options = bench->options;
+    const bool has_layout = options->given & TAKES(LAYOUT);
+    if (has_layout && options->layouts)
+        return arena_printf(&bench->arena, "%s,%s", options->layouts, options->layout);
+    return arena_printf(&bench->arena, "%s",
+                        has_layout         ? options->layout
+                        : options->layouts ? options->layouts
+                                           : default_layouts(&bench->arena, bench->backend->width));
+}
+
+static bool add_layouts(Bench *bench, Error *error)
+{
+    for (char *rest = list_layouts(bench); rest;) {
+        const char *layout = words_trim(strsep(&rest, ","));
+        if (!auto_layout_resolve(&layout, &bench->arena, bench->options, &bench->problem,
+                                 bench->backend, error) ||
+            !contest_add(&bench->contest, layout, error))
+            return false;
+    }
+    bench->runs = ARENA_NEW(&bench->arena, json_t *, bench->contest.count);
+    return true;
+}
+
+static bool load(Bench *bench, Error *error)
+{
+    const Options *options = bench->options;
+    Case *setup = &bench->problem.setup;
+    if (bench->steps == 0)
+        return error_input(error, "--steps 0: bench needs 1 or more to time");
+    if (!problem_load(&bench->problem, options, options->arguments[1], NULL, error))
+        return false;
+    setup->monitor_count = 0; /* so that their files need not be writable */
+    KeptFiles kept;
+    if (!startup_check_files(&kept, &bench->arena, options, setup, error))
+        return false;
+    startup_print_problem(&bench->problem, options->arguments[0]);
+    if (!startup_backend(&bench->backend, options, setup, false, error))
+        return false;
+    log_info("backend     %s on %s", bench->backend->name, bench->backend->device);
+    log_info("ranks       %d, with %d thread%s each", comm_size(MPI_COMM_WORLD),
+             omp_get_max_threads(), omp_get_max_threads() == 1 ? "" : "s");
+    bench->contest = contest_begin(options, &bench->problem, bench->backend);
+    return add_layouts(bench, error);
+}
+
+static bool enter(Bench *bench, Entrant *entrant, Error *error)
+{
+    return contest_enter(&bench->contest, entrant, error) &&
+           (entrant->readings.solver ||
+            readings_create(&entrant->readings, &entrant->solver, error));
+}
+
+static bool keep_initial_state(Bench *bench, Entrant *first, Error *error)
+{
+    solver_set_initial_state(&first->solver);
+    bench->initial = solver_new_host_solution(&first->solver, &bench->arena);
+    solver_download(&first->solver, &bench->initial);
+    if (health_check(&first->readings, error))
+        return true;
+    error->status = STATUS_BAD_INPUT;
+    return error_prefix(
+        error, "%s: [soln-ics]: the initial state is not physical: ", bench->options->arguments[1]);
+}
+
+static bool take_turn(Bench *bench, Entrant *entrant, Timings *timings, Clock *clock, Error *error)
+{
+    *clock = clock_start(bench->problem.setup.time.start, bench->problem.setup.time.dt);
+    solver_upload(&entrant->solver, &bench->initial);
+    bool ok = true;
+    *timings = contest_start_clock(entrant);
+    for (Attempt attempt; ok && clock->steps < bench->steps;)
+        ok = controller_attempt(&entrant->readings, clock, DBL_MAX, &attempt, error);
+    contest_stop_clock(entrant, timings);
+    timings->steps = clock->steps;
+    timings->rejected_steps = clock->rejected_steps;
+    if (ok && health_check(&entrant->readings, error))
+        return true;
+    const Error cause = *error;
+    return error_failure(error,
+                         "the run diverged by step %" PRId64 " in layout %s: %s; try a smaller "
+                         "step (minifr check estimates a stable one)",
+                         clock->steps, entrant->layout, cause.message);
+}
+
+/* The largest, relative to the largest expected value. */
+static double difference_from(const HostSolution *expected, Solver *solver)
+{
+    Arena arena = {0};
+    const Case *setup = solver->setup;
+    HostSolution result = solver_new_host_solution(solver, &arena);
+    solver_download(solver, &result);
+    double largest[2] = {0};
+    for (int shape = 0; shape < ELEMENT_SHAPES; shape++) {
+        const size_t count = (size_t)solver->mesh->cells[shape].count * setup->variables *
+                             shape_points((Shape)shape, setup->order);
+        for (size_t i = 0; i < count; i++) {
+            const double value = value_get(setup, expected->values[shape], i);
+            largest[0] = fmax(largest[0], fabs(value_get(setup, result.values[shape], i) - value));
+            largest[1] = fmax(largest[1], fabs(value));
+        }
+    }
+    MPI_Allreduce(MPI_IN_PLACE, largest, 2, MPI_DOUBLE, MPI_MAX, solver->comm);
+    arena_free(&arena);
+    return largest[0] / largest[1];
+}
+
+static void keep_result(Bench *bench, Solver *solver)
+{
+    bench->checksum = reduce_checksum(solver);
+    if (bench->backend->is_device) {
+        bench->expected = solver_new_host_solution(solver, &bench->arena);
+        solver_download(solver, &bench->expected);
+    }
+}
+
+static bool check_result(Bench *bench, Entrant *entrant, Error *error)
+{
+    const char *first = bench->contest.entrants[0].layout;
+    const uint64_t checksum = reduce_checksum(&entrant->solver);
+    if (checksum == bench->checksum)
+        return true;
+    if (!bench->backend->is_device)
+        return error_failure(error,
+                             "the layouts disagree: the checksum is %016" PRIx64 " in %s but "
+                             "%016" PRIx64 " in %s; if MINIFR_CFLAGS lets the compiler reorder "
+                             "arithmetic, unset it",
+                             bench->checksum, first, checksum, entrant->layout);
+    bench->difference =
+        fmax(bench->difference, difference_from(&bench->expected, &entrant->solver));
+    const double epsilon = bench->problem.setup.single_precision ? FLT_EPSILON : DBL_EPSILON;
+    return bench->difference <= ROUND_OFF_UNITS * epsilon ||
+           error_failure(error,
+                         "the layouts disagree: %s differs from %s by %.2g of the largest value",
+                         entrant->layout, first, bench->difference);
+}
+
+static bool check_agreement(Bench *bench, Error *error)
+{
+    for (int i = 0; i < bench->contest.count; i++) {
+        Entrant *entrant = &bench->contest.entrants[i];
+        Timings timings;
+        Clock clock;
+        if (!enter(bench, entrant, error) ||
+            (i == 0 && !keep_initial_state(bench, entrant, error)) ||
+            !take_turn(bench, entrant, &timings, &clock, error))
+            return false;
+        if (i == 0)
+            keep_result(bench, &entrant->solver);
+        else if (!check_result(bench, entrant, error))
+            return false;
+        contest_leave(&bench->contest, entrant);
+    }
+    if (bench->difference > 0)
+        log_info("agreement   to %.2g of the largest value", bench->difference);
+    else
+        log_info("agreement   checksum %016" PRIx64 " in every layout", bench->checksum);
+    return true;
+}
+
+/* Each round starts with another layout. The last also reports, while the solvers are in memory. */
+static bool run_round(Bench *bench, int round, bool is_last, Error *error)
+{
+    Contest *contest = &bench->contest;
+    for (int turn = 0; turn < contest->count; turn++) {
+        const int i = (turn + round) % contest->count;
+        Entrant *entrant = &contest->entrants[i];
+        Timings timings;
+        Clock clock;
+        if (!enter(bench, entrant, error) || !take_turn(bench, entrant, &timings, &clock, error))
+            return false;
+        contest_record(contest, entrant, &timings);
+        if (is_last) {
+            timings = contest_median_turn(entrant);
+            bench->runs[i] =
+                report_create(&entrant->solver, &timings, bench->options->arguments[0], clock.time);
+            bench_report_add_costs(bench->runs[i], &entrant->solver, &timings, &bench->machine);
+        }
+        contest_leave(contest, entrant);
+    }
+    return true;
+}
+
+/* Whether --walltime leaves room for this round but not for another. */
+static bool is_time_short(const Bench *bench, double round_seconds)
+{
+    const double limit = bench->options->walltime;
+    int is_short = limit > 0 && MPI_Wtime() - bench->began + 2 * round_seconds > limit;
+    MPI_Allreduce(MPI_IN_PLACE, &is_short, 1, MPI_INT, MPI_MAX, MPI_COMM_WORLD);
+    return is_short;
+}
+
+static bool run_rounds(Bench *bench, Error *error)
+{
+    const int repeats = bench->options->repeats ? bench->options->repeats : DEFAULT_REPEATS;
+    double round_seconds = 0;
+    int round = 0;
+    for (bool is_last = false; !is_last; round++) {
+        const double began = MPI_Wtime();
+        is_last = round + 1 == repeats || is_time_short(bench, round_seconds);
+        if (!run_round(bench, round, is_last, error))
+            return false;
+        round_seconds = MPI_Wtime() - began;
+    }
+    if (round < repeats)
+        log_warning("--walltime left time for %d of the %d repeats", round, repeats);
+    return true;
+}
+
+static bool report(Bench *bench, Error *error)
+{
+    Contest *contest = &bench->contest;
+    contest_rank(contest);
+    json_t *runs = json_array();
+    for (int i = 0; i < contest->count; i++) {
+        const Entrant *entrant = &contest->entrants[i];
+        bench_report_add_standing(bench->runs[i], &contest->standings[i], entrant->turns,
+                                  entrant->turn_count);
+        json_array_append(runs, bench->runs[i]);
+    }
+    bench_report_print(runs, contest->order);
+    json_t *json = json_pack("{si so}", "schema", REPORT_SCHEMA, "runs", runs);
+    const char *path = bench->options->report;
+    const bool ok = !path || report_write(json, path, MPI_COMM_WORLD, error);
+    json_decref(json);
+    return ok;
+}
+
+bool command_bench(const Options *options, Error *error)
+{
+    Bench bench = {.options = options,
+                   .began = MPI_Wtime(),
+                   .steps = options->steps < 0 ? DEFAULT_STEPS : options->steps};
+    const bool ok = load(&bench, error) && check_agreement(&bench, error) &&
+                    machine_measure(&bench.machine, bench.backend, &bench.problem.setup, error) &&
+                    run_rounds(&bench, error) && report(&bench, error);
+    for (int i = 0; bench.runs && i < bench.contest.count; i++)
+        json_decref(bench.runs[i]);
+    contest_free(&bench.contest);
+    backend_destroy(bench.backend);
+    problem_free(&bench.problem);
+    arena_free(&bench.arena);
+    return ok;
+}

@@ -1,0 +1,15 @@
+/* Floating-point operations of the element kernels, counted from their source. An FMA is two; a
+ * division or a square root is one; comparisons, signs and the user's expressions are none. */
+#pragma once
+
+#include "solver/solver.h"
+
+/* What one element, or one lane of a batch, has to do on a face: see kernels/sides.h. */
+typedef struct {
+    bool is_left, is_viscous_boundary, gives_share, takes_share;
+} FaceWork;
+
+/* Of one element, in one stage. */
+double flops_of_flux(const Solver *solver, const Group *group, const FaceWork faces[MAX_FACES]);
+double flops_of_update(const Solver *solver, const Group *group, const FaceWork faces[MAX_FACES],
+                       const Stage *stage);

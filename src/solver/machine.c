@@ -1,0 +1,114 @@
+#include "solver/machine.h"
+
+#include <math.h>
+#include <unistd.h>
+
+#include "base/comm.h"
+#include "base/macros.h"
+#include "kernels/machine_arguments.h"
+#include "solver/discretisation.h"
+#include "solver/field.h"
+#include "solver/parameters.h"
+
+enum { TRIALS = 5, DEVICE_THREADS = 1 << 20, MOST_ROUNDS = 1 << 24 };
+
+static const double MIB = 1 << 20;
+static const double LEAST_SECONDS = 0.01; /* of one trial, so that its launch counts for nothing */
+
+/* The slowest rank's seconds. */
+static double time_launches(Backend *backend, const Kernel *kernel,
+                            const MachineArguments *arguments, int launches)
+{
+    backend->op.synchronize(backend);
+    MPI_Barrier(backend->comm);
+    const double start = MPI_Wtime();
+    for (int i = 0; i < launches; i++)
+        backend->op.launch(backend, &(Launch){.kernel = kernel,
+                                              .arguments = arguments,
+                                              .argument_size = sizeof *arguments,
+                                              .count = arguments->to.pitch,
+                                              .points = 1,
+                                              .phase = PHASE_OUTPUT});
+    backend->op.synchronize(backend);
+    double seconds = MPI_Wtime() - start;
+    MPI_Allreduce(MPI_IN_PLACE, &seconds, 1, MPI_DOUBLE, MPI_MAX, backend->comm);
+    return seconds;
+}
+
+/* Of all ranks together, in the best trial. `work` is this rank's in one launch. */
+static double best_rate(Backend *backend, const Kernel *kernel, const MachineArguments *arguments,
+                        double work)
+{
+    const int launches = (int)ceil(LEAST_SECONDS / time_launches(backend, kernel, arguments, 1));
+    double seconds = INFINITY;
+    for (int trial = 0; trial < TRIALS; trial++)
+        seconds = fmin(seconds, time_launches(backend, kernel, arguments, launches));
+    MPI_Allreduce(MPI_IN_PLACE, &work, 1, MPI_DOUBLE, MPI_SUM, backend->comm);
+    return work * launches / seconds;
+}
+
+/* Of both arrays on this rank: several times its part of the last cache. */
+static double stream_bytes(Backend *backend)
+{
+    MPI_Comm node = comm_split_node(backend->comm);
+    const double cache = (double)sysconf(_SC_LEVEL3_CACHE_SIZE) / comm_size(node);
+    MPI_Comm_free(&node);
+    const double wanted =
+        backend->is_device ? 2048 * MIB : fmax(4 * cache, 128 * MIB * backend->workers);
+    return fmin(fmin(wanted, 8192 * MIB), (double)backend->op.available_bytes(backend) / 8);
+}
+
+static MachineArguments create_arrays(Solver *solver, int count)
+{
+    return (MachineArguments){.from = field_create(solver, count, 1, 1),
+                              .to = field_create(solver, count, 1, 1),
+                              .factor = 0.5};
+}
+
+static double measure_bandwidth(Solver *solver, const Kernel *kernel)
+{
+    Backend *backend = solver->backend;
+    const double size = (double)value_bytes(solver->setup);
+    const MachineArguments arguments =
+        create_arrays(solver, (int)(stream_bytes(backend) / size / 2));
+    /* A page that was never written is not in memory at all. */
+    time_launches(backend, kernel, &(MachineArguments){arguments.to, arguments.from, 0, 0}, 1);
+    time_launches(backend, kernel, &arguments, 1);
+    return best_rate(backend, kernel, &arguments, 3 * size * arguments.to.pitch);
+}
+
+static double measure_flops(Solver *solver, const Kernel *kernel)
+{
+    Backend *backend = solver->backend;
+    MachineArguments arguments = create_arrays(
+        solver, backend->is_device ? DEVICE_THREADS : backend->width * backend->workers);
+    time_launches(backend, kernel, &arguments, 1);
+    arguments.rounds = 16;
+    while (arguments.rounds < MOST_ROUNDS &&
+           time_launches(backend, kernel, &arguments, 1) < LEAST_SECONDS)
+        arguments.rounds *= 4;
+    return best_rate(backend, kernel, &arguments,
+                     2.0 * MACHINE_CHAINS * arguments.rounds * arguments.to.pitch);
+}
+
+bool machine_measure(Machine *machine, Backend *backend, const Case *setup, Error *error)
+{
+    /* A solver without a mesh, as the owner of the arrays. */
+    Solver solver = {.comm = backend->comm,
+                     .setup = setup,
+                     .backend = backend,
+                     .options.layout = {.k = backend->width, .block = backend->width}};
+    Parameters parameters;
+    parameters_begin_storage(&parameters, &solver);
+    Module *module;
+    const bool ok =
+        parameters_load(&parameters, &solver, "kernels/pointwise/machine.c", &module, error);
+    if (ok && machine) {
+        machine->bytes_per_second =
+            measure_bandwidth(&solver, backend->op.find(backend, module, "stream"));
+        machine->flops_per_second =
+            measure_flops(&solver, backend->op.find(backend, module, "multiply_add"));
+    }
+    solver_free(&solver);
+    return ok;
+}
