@@ -38,9 +38,18 @@ KERNEL_FUNCTION FaceFields flux_point_fields(const ElementArguments *args, const
     return fields;
 }
 
+/* The face is known only at run time. Trying each factor keeps lengths and divisors constant. */
 KERNEL_FUNCTION void flux_point_trace(const FluxPoint *at, Tile volume, real values[VARIABLES])
 {
-    row_apply(row_of_trace(at->face, at->point), volume, values);
+    if (LINE_AXES == 0 || (SIMPLEX_DIMENSIONS > 0 && at->face.axis == SIMPLEX_FACE)) {
+        row_apply(row_of_trace(SIMPLEX_FACE, at->face.index, at->point), volume, values);
+        return;
+    }
+    Row row = row_of_trace(0, at->face.index, at->point);
+    EACH (axis, LINE_AXES)
+        if (at->face.axis == axis)
+            row = row_of_trace(axis, at->face.index, at->point);
+    row_apply(row, volume, values);
 }
 
 KERNEL_FUNCTION void flux_point_load_across(const FluxPoint *at, Field field,

@@ -49,7 +49,7 @@ KERNEL_FUNCTION Factor factor_of(int axis)
                          LINE_POINTS,
                          1,
                          shape_line_stride(axis)};
-    return !LINE_AXES || (SIMPLEX_DIMENSIONS && axis == SIMPLEX_FACE) ? simplex : line;
+    return axis == SIMPLEX_FACE ? simplex : line;
 }
 
 /* Entry k multiplies the value at point first + k stride. */
@@ -79,19 +79,12 @@ KERNEL_FUNCTION Row row_along(int d, int is_divergence, int point)
                   factor.points, factor.stride, point);
 }
 
-/* From the solution points to one of a face's points. `face` is known only at run time, so the
- * factors are tried in turn, which keeps every divisor a constant. */
-KERNEL_FUNCTION Row row_of_trace(Face face, int face_point)
+/* From the solution points to a point of one of a factor's faces. */
+KERNEL_FUNCTION Row row_of_trace(int axis, int index, int face_point)
 {
-    enum { FIRST_AXIS = SIMPLEX_DIMENSIONS ? SIMPLEX_FACE : 0 };
-    Row row = {};
-    EACH (i, LINE_AXES - FIRST_AXIS) {
-        const Factor factor = factor_of(FIRST_AXIS + i);
-        if (i == 0 || face.axis == FIRST_AXIS + i)
-            row = row_of(factor.trace + face.index * factor.face_points * factor.points,
-                         factor.face_points, factor.points, factor.stride, face_point);
-    }
-    return row;
+    const Factor factor = factor_of(axis);
+    return row_of(factor.trace + index * factor.face_points * factor.points, factor.face_points,
+                  factor.points, factor.stride, face_point);
 }
 
 /* From a face's points, counted among all the flux points, to a solution point. */

@@ -72,6 +72,11 @@ static bool compile(const Compiler *compiler, const char *source, const char *pa
                            "loaded (%s); put its folder in LD_LIBRARY_PATH, or run `minifr "
                            "precompile -b %s --arch %s` where it is installed",
                            gpu->driver->title, cause.message, gpu->backend.name, gpu->device.arch);
+    if (gpu->driver->compiler_knows && !gpu->driver->compiler_knows(gpu->device.arch))
+        return error_input(error,
+                           "%s does not compile for %s, which this %s does not know; check the "
+                           "name, or use a newer one",
+                           source, gpu->device.arch, gpu->driver->title);
 
     Arena scratch = {0};
     GpuProgram program = NULL;

@@ -81,7 +81,7 @@ static bool place_rank(Gpu *gpu, int wanted, Placement *place, Error *error)
     place->device = gpu->device;
 
     const int size = comm_size(node), bytes = sizeof gpu->device.address;
-    char *addresses = ARENA_NEW(&gpu->backend.arena, char, size *bytes);
+    char *addresses = ARENA_NEW(&gpu->backend.arena, char, (size * bytes));
     MPI_Allgather(gpu->device.address, bytes, MPI_CHAR, addresses, bytes, MPI_CHAR, node);
     for (int rank = 0; rank < size; rank++)
         gpu->sharing_ranks += strcmp(addresses + rank * bytes, gpu->device.address) == 0;
@@ -98,8 +98,8 @@ static void print_placements(const Gpu *gpu, const Placement *place)
     Placement *all = ARENA_NEW(&scratch, Placement, count);
     MPI_Gather(place, sizeof *place, MPI_BYTE, all, sizeof *place, MPI_BYTE, 0, comm);
     for (int rank = 0; rank < count; rank++)
-        log_info("rank %d on %s: device %d at %s, %s", rank, all[rank].host, all[rank].index,
-                 all[rank].device.address, all[rank].device.name);
+        log_info("%-12srank %d on %s has device %d at %s, %s", rank ? "" : "devices", rank,
+                 all[rank].host, all[rank].index, all[rank].device.address, all[rank].device.name);
     arena_free(&scratch);
 
     int most = 0;
@@ -190,21 +190,21 @@ static void print_backend(const char *name)
     Error error = {0};
     int count = 0;
     if (!find_driver(name, &driver, &error)) {
-        log_info("%s: not built", name);
+        log_info("%-12snot built", name);
         return;
     }
     if (!count_devices(driver, &call, &count, &error)) {
-        log_info("%s: built; %.*s", name, (int)strcspn(error.message, ";"), error.message);
+        log_info("%-12sbuilt; %.*s", name, (int)strcspn(error.message, ";"), error.message);
         return;
     }
-    log_info("%s: built", name);
+    log_info("%-12sbuilt", name);
     for (int i = 0; i < count; i++) {
         GpuDevice device = {0};
         const int status = driver->describe_device(i, &device);
         if (status != 0)
-            log_info("  device %d: %s", i, driver->explain(status));
+            log_info("%12sdevice %d: %s", "", i, driver->explain(status));
         else
-            log_info("  device %d: %s, %s, %s, warps of %d", i, device.name, device.arch,
+            log_info("%12sdevice %d: %s, %s, %s, warps of %d", "", i, device.name, device.arch,
                      log_bytes((double)device.bytes).text, device.warp_size);
     }
 }

@@ -78,6 +78,8 @@ typedef struct {
 
     bool (*open)(GpuCalls *, Error *);
     bool (*open_compiler)(GpuCompilerCalls *, Error *);
+    bool (*compiler_knows)(
+        const char *arch); /* NULL where the compiler itself can be left to say */
     const char *(*explain)(int status);
     int (*describe_device)(int index, GpuDevice *);
     int (*use_device)(int index);

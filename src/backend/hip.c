@@ -97,6 +97,27 @@ static bool open_compiler(GpuCompilerCalls *calls, Error *error)
     return gpu_open_library(libraries, symbols, LENGTH(symbols), error);
 }
 
+/* ROCm 5's hipRTC crashes on an architecture that it does not know, so the library under it is
+ * asked first. */
+static bool compiler_knows(const char *arch)
+{
+    int (*count_targets)(size_t * count) = NULL;
+    int (*name_target)(size_t index, const char **name) = NULL;
+    const GpuSymbol symbols[] = {{&count_targets, "amd_comgr_get_isa_count"},
+                                 {&name_target, "amd_comgr_get_isa_name"}};
+    const char *const libraries[] = {"libamd_comgr.so.2", NULL};
+    Error ignored = {0};
+    size_t count = 0;
+    if (!gpu_open_library(libraries, symbols, LENGTH(symbols), &ignored) || count_targets(&count))
+        return true;
+    for (size_t i = 0; i < count; i++) {
+        const char *name = NULL; /* such as "amdgcn-amd-amdhsa--gfx90a" */
+        if (name_target(i, &name) == 0 && strcmp(strrchr(name, '-') + 1, arch) == 0)
+            return true;
+    }
+    return false;
+}
+
 static const char *explain(int status)
 {
     return hip.explain((hipError_t)status);
@@ -149,12 +170,13 @@ const GpuDriver *hip_driver(void)
         .visible_devices = "ROCR_VISIBLE_DEVICES",
         .example_arch = "gfx90a",
         .arch_option = "--gpu-architecture=",
-        .options = "-std=c++17 -O3 -ffp-contract=off",
+        .options = "-std=c++17 -O3 -ffp-contract=off -Wno-pass-failed",
         .mpi_queries = {"MPIX_Query_rocm_support", "MPIX_Query_hip_support"},
         .version = HIP_VERSION,
         .shared_bytes = 64 * 1024,
         .open = open_driver,
         .open_compiler = open_compiler,
+        .compiler_knows = HIP_VERSION_MAJOR < 6 ? compiler_knows : NULL,
         .explain = explain,
         .describe_device = describe_device,
         .use_device = use_device,

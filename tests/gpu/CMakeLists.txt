@@ -18,7 +18,7 @@ foreach(backend IN LISTS gpu_backends)
   target_include_directories(standin SYSTEM PRIVATE "${${backend}_INCLUDE_DIR}")
 endforeach()
 
-set(names libcuda.so.1 libnvrtc.so librocprofiler-sdk-roctx.so)
+set(names libcuda.so.1 libnvrtc.so libamd_comgr.so.2 librocprofiler-sdk-roctx.so)
 foreach(major RANGE 5 9)
   list(APPEND names libamdhip64.so.${major} libhiprtc.so.${major})
 endforeach()

@@ -28,6 +28,11 @@ int MPIX_Query_rocm_support(void)
     return MPIX_Query_cuda_support();
 }
 
+static bool needs_shadow(const void *buffer)
+{
+    return memory_is_on_device(buffer) && !standin_setting("STANDIN_PLAIN_MPI", 0);
+}
+
 static Shadow *shadow_create(const void *buffer, int count, MPI_Datatype type, bool is_receive)
 {
     int size = 0;
@@ -51,7 +56,7 @@ static Shadow *shadow_of(MPI_Request request)
 int MPI_Send_init(const void *buffer, int count, MPI_Datatype type, int peer, int tag,
                   MPI_Comm comm, MPI_Request *request)
 {
-    if (!memory_is_on_device(buffer))
+    if (!needs_shadow(buffer))
         return PMPI_Send_init(buffer, count, type, peer, tag, comm, request);
     Shadow *shadow = shadow_create(buffer, count, type, false);
     const int status = PMPI_Send_init(shadow->on_host, count, type, peer, tag, comm, request);
@@ -62,7 +67,7 @@ int MPI_Send_init(const void *buffer, int count, MPI_Datatype type, int peer, in
 int MPI_Recv_init(void *buffer, int count, MPI_Datatype type, int peer, int tag, MPI_Comm comm,
                   MPI_Request *request)
 {
-    if (!memory_is_on_device(buffer))
+    if (!needs_shadow(buffer))
         return PMPI_Recv_init(buffer, count, type, peer, tag, comm, request);
     Shadow *shadow = shadow_create(buffer, count, type, true);
     const int status = PMPI_Recv_init(shadow->on_host, count, type, peer, tag, comm, request);

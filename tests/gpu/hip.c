@@ -254,6 +254,18 @@ hiprtcResult hiprtcDestroyProgram(hiprtcProgram *program)
     return HIPRTC_SUCCESS;
 }
 
+int amd_comgr_get_isa_count(size_t *count)
+{
+    *count = 1;
+    return 0;
+}
+
+int amd_comgr_get_isa_name(size_t index, const char **name)
+{
+    *name = "amdgcn-amd-amdhsa--gfx000";
+    return index != 0;
+}
+
 int roctxRangePushA(const char *name)
 {
     standin_counts.ranges += name && *name;

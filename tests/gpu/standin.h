@@ -2,13 +2,14 @@
  * real host code and the real kernel source on the CPU, and is as unforgiving as a device may be.
  * It says nothing about speed, and is never a result from a GPU.
  *
- *   STANDIN_DEVICES  how many there are [4]
- *   STANDIN_BYTES    the memory of each [2^30]
- *   STANDIN_WARP     the size of HIP's wavefronts [64]
- *   STANDIN_AWARE    what MPI answers when asked whether it takes device pointers [1]
- *   STANDIN_COUNTS   if 1, print what the host asked for at exit
- *   STANDIN_SKIP     a fault to inject: "FILE:LINE" leaves out that barrier, and "wait N" and
- *                    "synchronize N" leave out those calls on the Nth stream, counted from 0 */
+ *   STANDIN_DEVICES    how many there are [4]
+ *   STANDIN_BYTES      the memory of each [2^30]
+ *   STANDIN_WARP       the size of HIP's wavefronts [64]
+ *   STANDIN_AWARE      what MPI answers when asked whether it takes device pointers [1]
+ *   STANDIN_PLAIN_MPI  if 1, those pointers reach the real MPI all the same
+ *   STANDIN_COUNTS     if 1, print what the host asked for at exit
+ *   STANDIN_SKIP       a fault to inject: "FILE:LINE" leaves out that barrier, and "wait N" and
+ *                      "synchronize N" leave out those calls on the Nth stream, counted from 0 */
 #pragma once
 
 #include <stdbool.h>
