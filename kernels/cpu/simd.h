@@ -125,7 +125,7 @@ KERNEL_FUNCTION real real_permute(real value, words from)
 {
 #if defined(__FMA__) && VECTOR_BYTES == 64
     return (real)_mm512_permutexvar_ps((__m512i)from, (__m512)value);
-#elif defined(__FMA__) && VECTOR_BYTES == 32
+#elif defined(__FMA__) && defined(__AVX2__) && VECTOR_BYTES == 32
     return (real)_mm256_permutevar8x32_ps((__m256)value, (__m256i)from);
 #else
     words moved;
