@@ -2,10 +2,10 @@
 
 #include <stdint.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
 #include "base/comm.h"
 #include "base/log.h"
+#include "base/memory.h"
 
 enum { PAGE = 4096, HUGE_PAGE = 2 << 20, STAGGERS = 16, STAGGER = PAGE / STAGGERS };
 
@@ -34,8 +34,7 @@ static void release(Backend *backend, void *data, size_t bytes)
 static size_t available_bytes(Backend *backend)
 {
     MPI_Comm node = comm_split_node(backend->comm);
-    size_t share =
-        (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE) / (size_t)comm_size(node);
+    const size_t share = memory_per_rank(comm_size(node));
     MPI_Comm_free(&node);
     return share;
 }

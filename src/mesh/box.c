@@ -5,10 +5,10 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "base/comm.h"
 #include "base/log.h"
+#include "base/memory.h"
 #include "mesh/box_cut.h"
 #include "mesh/uuid.h"
 
@@ -184,11 +184,12 @@ static void link_cell(const Box *box, BoxCut *cut, const int64_t cell[3], FaceLi
         }
 }
 
-static bool check_memory(const Box *box, double bytes, const char *remedy, Error *error)
+static bool check_memory(const Box *box, double bytes, int node_ranks, const char *remedy,
+                         Error *error)
 {
-    double memory = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+    double memory = (double)memory_per_rank(node_ranks);
     return bytes <= memory ||
-           error_input(error, "%s: the mesh alone needs %s on a node that has %s; %s", box->name,
+           error_input(error, "%s: the mesh alone needs %s on a rank that has %s; %s", box->name,
                        log_bytes(bytes).text, log_bytes(memory).text, remedy);
 }
 
@@ -203,7 +204,7 @@ static bool check_share(const Box *box, MPI_Comm comm, Error *error)
     size_t element_bytes = sizeof(ElementNumber) + sizeof(FaceLink) * info->face_count +
                            sizeof(double) * info->vertex_count * info->dimensions;
     if (mesh_check_share(box->name, share, error))
-        check_memory(box, (double)share * (double)element_bytes * node_ranks,
+        check_memory(box, (double)share * (double)element_bytes, node_ranks,
                      "use more nodes or a smaller box", error);
     return error_agree(error, comm);
 }
@@ -276,7 +277,7 @@ bool box_make_whole(const Box *box, WholeMesh *whole, Error *error)
     size_t cell_bytes = sizeof(int64_t) * info->vertex_count + sizeof(FaceLink) * info->face_count;
     double bytes = (double)box_total(box) * (double)cell_bytes +
                    (double)whole->node_count * box->dimensions * sizeof(double);
-    if (!check_memory(box, bytes, "run on the box: itself, without METIS", error))
+    if (!check_memory(box, bytes, 1, "run on the box: itself, without METIS", error))
         return false;
 
     whole->coordinates = ARENA_NEW(&whole->arena, double, whole->node_count * box->dimensions);
