@@ -28,17 +28,17 @@ def environment(threads=1, env=None):
     return {name: str(value) for name, value in variables.items() if value is not None}
 
 
-def command(*arguments, ranks=1):
-    """The command line of a run. One rank runs without a launcher."""
+def command(*arguments, ranks=1, wrapper=()):
+    """The command line of a run. One rank runs without a launcher. `wrapper` starts each."""
     launcher = [MPIRUN, "-n", ranks] if ranks > 1 else []
-    return [str(word) for word in (*launcher, MINIFR, *arguments)]
+    return [str(word) for word in (*launcher, *wrapper, MINIFR, *arguments)]
 
 
-def start(folder, *arguments, ranks=1, threads=1, env=None):
+def start(folder, *arguments, ranks=1, threads=1, env=None, wrapper=()):
     """Starts miniFR in `folder` and returns the process, for `finish`."""
     Path(folder).mkdir(parents=True, exist_ok=True)
     return subprocess.Popen(
-        command(*arguments, ranks=ranks),
+        command(*arguments, ranks=ranks, wrapper=wrapper),
         cwd=folder,
         env=environment(threads, env),
         stdin=subprocess.DEVNULL,

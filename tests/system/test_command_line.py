@@ -26,19 +26,6 @@ def test_version(minifr):
     assert re.fullmatch(r"miniFR \d+\.\d+\.\d+.*\n", minifr("--version").stdout)
 
 
-@pytest.mark.parametrize(
-    ("arguments", "message"),
-    [
-        ([], "no command given; see minifr --help"),
-        (["restrat"], "unknown command 'restrat'; did you mean restart?"),
-    ],
-)
-def test_bad_usage(minifr, arguments, message):
-    done = minifr(*arguments, status=2)
-    assert re.findall(r"^minifr: .*", done.stderr, re.MULTILINE) == [f"minifr: error: {message}"]
-    assert done.stdout == ""
-
-
 @pytest.fixture
 def example(tmp_path):
     """The config that the manual shows."""

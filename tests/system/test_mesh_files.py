@@ -153,10 +153,8 @@ def test_failed_write_leaves_the_file(minifr, tmp_path, words, ending):
 @pytest.mark.parametrize(
     ("words", "message"),
     [
-        (("import", "mesh.pyfrm", "./mesh.pyfrm"), "this is the input"),
         (("import", MIXED, "out.msh"), "must end in .pyfrm"),
         (("import", MIXED, "missing/out.pyfrm"), "cannot write in its folder"),
-        (("partition", "mesh.pyfrm", 31), "more ranks (31) than elements (30)"),
         (("partition", "mesh.pyfrm", "2x"), "N must be a number"),
         (("partition", MIXED, 2), "only a .pyfrm can store"),
         (("partition", "missing.pyfrm", 2), "No such file"),

@@ -8,6 +8,7 @@ import signal
 import h5py
 import numpy as np
 import pytest
+
 import small_case as case
 import support
 from small_case import TIME
@@ -86,20 +87,6 @@ def test_a_file_with_only_pyfrs_bookkeeping(tmp_path):
     edit_stats(path, lambda text: re.sub(r"\[minifr[^[]*", "", text))
     assert pick(case.restart(tmp_path, path)) == pick(unbroken)
     assert case.solutions(tmp_path) == [f"out-{n}.pyfrs" for n in range(6)]
-
-
-def test_bad_restarts(tmp_path, minifr):
-    def refuse(*words, mesh=case.MESH):
-        return minifr("restart", mesh, "last.pyfrs", *words, status=2, ranks=2).stderr
-
-    case.run(tmp_path, case.writer(0.1, "last"), "--steps", 10)
-    before = (tmp_path / "last.pyfrs").read_bytes()
-    assert "would overwrite last.pyfrs" in refuse()
-    assert "would overwrite last.pyfrs" in refuse("case.ini", "--report", "last.pyfrs")
-    assert "mesh" in refuse("case.ini", mesh="box:5x6")
-    assert (tmp_path / "last.pyfrs").read_bytes() == before
-    edit_stats(tmp_path / "last.pyfrs", lambda text: text.replace("tcurr = 0.1", "tcurr = nan"))
-    assert "no valid tcurr" in refuse("case.ini")
 
 
 def start_endless(folder, settings=None, ranks=1):

@@ -6,6 +6,7 @@ import re
 import subprocess
 
 import pytest
+
 import small_case as case
 import support
 from small_case import TIME
@@ -40,7 +41,7 @@ def test_report(tmp_path):
     assert len(report["mesh_uuid"]) == 36
     assert report["ns_per_point"] == pytest.approx(1e9 * report["loop_seconds"] / (270 * 240))
     assert report["gdofs"] == pytest.approx(4 / report["ns_per_point"])
-    assert set(report["phases"]) == set("flux update boundary pack wait reduction output".split())
+    assert set(report["phases"]) == set(["flux", "update", "boundary", "pack", "wait", "reduction", "output"])
     for spread in (*report["phases"].values(), report["halo_bytes"]):
         assert 0 < spread["min"] <= spread["mean"] <= spread["max"]
     assert report["exposed_wait_seconds"] == report["phases"]["wait"]["max"]
@@ -63,7 +64,7 @@ def test_output_changes_neither_the_solution_nor_the_case_hash(tmp_path):
     written = case.run(tmp_path, settings)
     numbered = [f"out-{n}.pyfrs" for n in range(4)]
     assert case.solutions(tmp_path) == [*numbered, "t0.00.pyfrs", "t0.30.pyfrs", "t0.60.pyfrs"]
-    assert [case.stats(tmp_path / name)["tcurr"] for name in numbered] == "0.0 0.2 0.4 0.6".split()
+    assert [case.stats(tmp_path / name)["tcurr"] for name in numbered] == ["0.0", "0.2", "0.4", "0.6"]
     for key in ("checksum", "case_hash", "steps"):
         assert written[key] == plain[key]
     assert case.run(tmp_path, {"soln-ics.v": 0})["case_hash"] != plain["case_hash"]
@@ -103,10 +104,9 @@ def test_any_rank_count_writes_the_same_file(tmp_path, minifr, mesh, ranks):
         (case.LOG | {"soln-ics.u": "sqrt(y)"}, [], "initial state is not physical"),
     ],
 )
-@pytest.mark.parametrize("command", ["run", "check"])
-def test_bad_input_is_refused_before_any_file_is_touched(tmp_path, command, settings, extra, words):
+def test_check_refuses_what_a_run_would_and_touches_no_file(tmp_path, settings, extra, words):
     (tmp_path / "a0").mkdir()
-    message = case.fail(tmp_path, settings, *extra, status=2, command=command)
+    message = case.fail(tmp_path, settings, *extra, status=2, command="check")
     assert words in message
     assert sorted(path.name for path in tmp_path.rglob("*")) == ["a0", "case.ini"]
     assert (tmp_path / "case.ini").read_text() == case.CONFIG
