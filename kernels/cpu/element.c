@@ -1,5 +1,6 @@
 /* The element kernels of the OpenMP backend. */
 #include "kernels/cpu/flux.h"
+#include "kernels/cpu/lookahead.h"
 #include "kernels/cpu/update.h"
 
 _Static_assert(sizeof(FluxScratch) <= SCRATCH_BYTES && sizeof(UpdateScratch) <= SCRATCH_BYTES,
@@ -8,20 +9,33 @@ _Static_assert(sizeof(FluxScratch) <= SCRATCH_BYTES && sizeof(UpdateScratch) <= 
 CPU_KERNEL(flux, ElementArguments)
 {
     for (int element = first; element < first + count; element += LANES)
-        flux_batch(args, element, scratch);
+        flux_batch(args, element, (void *)workspace->scratch, &workspace->ahead);
 }
 
 CPU_KERNEL(update, ElementArguments)
 {
     for (int element = first; element < first + count; element += LANES)
-        update_batch(args, element, scratch);
+        update_batch(args, element, (void *)workspace->scratch, &workspace->ahead);
 }
 
 CPU_KERNEL(traces, ElementArguments)
 {
-    UpdateScratch *staging = scratch;
+    UpdateScratch *staging = (void *)workspace->scratch;
     const Field state = field_shaped(args->state, POINTS, VARIABLES);
     for (int element = first; element < first + count; element += LANES)
         traces_store(args, element, tile_load(state, element, staging->staged_partial),
-                     staging->staged_face);
+                     staging->staged_face, &workspace->ahead);
+}
+
+/* The backend calls NAME_ahead a little before NAME, with the same range. */
+CPU_KERNEL(flux_ahead, ElementArguments)
+{
+    for (int element = first; element < first + count; element += LANES)
+        lookahead_flux(&workspace->ahead, args, element);
+}
+
+CPU_KERNEL(update_ahead, ElementArguments)
+{
+    for (int element = first; element < first + count; element += LANES)
+        lookahead_update(&workspace->ahead, args, element);
 }

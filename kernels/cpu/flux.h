@@ -2,7 +2,6 @@
  * volume flux. Everything between the state and those results stays in the cache. */
 #pragma once
 
-#include "kernels/cpu/lookahead.h"
 #include "kernels/cpu/traces.h"
 #include "kernels/physics/interface.h"
 #include "kernels/source.h"
@@ -41,29 +40,28 @@ KERNEL_FUNCTION mask face_active_lanes(const Links *links)
                     interface_is_active(SIDE_BOUNDARY));
 }
 
-KERNEL_FUNCTION BatchFaces read_faces(const ElementArguments *args, int element, Tile state,
-                                      FluxScratch *scratch)
+/* Euler finishes with one face before it starts the next, so they can share their scratch. */
+KERNEL_FUNCTION FaceScratch *face_scratch(FluxScratch *scratch, int f)
 {
-    BatchFaces faces;
-    EACH (f, FACES) {
-        const Face face = shape_face(f);
-        const Links links = links_load(args, element, f);
-        faces.active[f] = mask_any(face_active_lanes(&links));
-        faces.jumps[f] =
-            faces.active[f] ? tile_over(scratch->faces[f].jump, VARIABLES) : tile_of_zeros();
-        if (!faces.active[f])
-            continue;
+    return &scratch->faces[VISCOUS ? f : 0];
+}
 
-        FaceScratch *at = &scratch->faces[f];
-        face_trace(face, state, VARIABLES, tile_over(at->own, VARIABLES));
-        neighbours_fetch(args->faces[face.kind].traces, face, &links, face_active_lanes(&links),
-                         ACROSS_REPLACES, tile_over(at->own, VARIABLES),
-                         tile_over(at->other, VARIABLES));
-        const real weight = face_weights(&links);
-        for (int i = 0; VISCOUS && i < face.points * VARIABLES; i++)
-            at->jump[i] = interface_jump(at->own[i], at->other[i], weight);
-    }
-    return faces;
+/* Returns whether the face is active. */
+KERNEL_FUNCTION int read_face(const ElementArguments *args, int element, int f, Tile state,
+                              FaceScratch *at, Prefetcher *ahead)
+{
+    const Face face = shape_face(f);
+    const Links links = links_load(args, element, f);
+    if (!mask_any(face_active_lanes(&links)))
+        return 0;
+    const Tile own = tile_over(at->own, VARIABLES);
+    face_trace(face, state, VARIABLES, own, ahead);
+    neighbours_fetch(args->faces[face.kind].traces, face, &links, face_active_lanes(&links),
+                     ACROSS_REPLACES, own, tile_over(at->other, VARIABLES));
+    const real weight = face_weights(&links);
+    for (int i = 0; VISCOUS && i < face.points * VARIABLES; i++)
+        at->jump[i] = interface_jump(at->own[i], at->other[i], weight);
+    return 1;
 }
 
 /* Lines take one variable at a time, which then stays in the first-level cache from its gradient
@@ -103,21 +101,23 @@ KERNEL_FUNCTION void make_physical(const ElementArguments *args, int element, in
     for (int p = 0; p < POINTS; p++) {
         const Metric metric = IS_CURVED ? metric_load(args, element, p) : uniform;
         if (variables > 1)
-            prefetch_some(ahead, 2);
+            EACH (i, 2)
+                prefetch_step(ahead);
         EACH (v, variables)
             metric_gradient(&metric, &AT(gradient, p, v * DIMENSIONS));
     }
 }
 
 KERNEL_FUNCTION void trace_gradient(const BatchFaces *faces, int first, int count,
-                                    FluxScratch *scratch)
+                                    FluxScratch *scratch, Prefetcher *ahead)
 {
     const Tile gradient = tile_over(&scratch->volume[first * DIMENSIONS], GRADIENT_VARIABLES);
     EACH (f, FACES)
         if (faces->active[f])
             face_trace(
                 shape_face(f), gradient, count * DIMENSIONS,
-                tile_over(&scratch->faces[f].gradient[first * DIMENSIONS], GRADIENT_VARIABLES));
+                tile_over(&scratch->faces[f].gradient[first * DIMENSIONS], GRADIENT_VARIABLES),
+                ahead);
 }
 
 /* Leaves the physical gradient at the solution points and on the active faces. */
@@ -132,14 +132,14 @@ KERNEL_FUNCTION void form_gradient(const ElementArguments *args, int element, Ti
             make_physical(args, element, VARIABLES_AT_ONCE,
                           tile_variables(gradient, v * DIMENSIONS, 1), ahead);
         if (!IS_CURVED)
-            trace_gradient(faces, v, VARIABLES_AT_ONCE, scratch);
+            trace_gradient(faces, v, VARIABLES_AT_ONCE, scratch, ahead);
     }
     /* A metric at every point is too much to read once for each variable. */
     if (IS_CURVED) {
         make_physical(args, element, VARIABLES, gradient, ahead);
         ROLLED
         for (int v = 0; v < VARIABLES; v += VARIABLES_AT_ONCE)
-            trace_gradient(faces, v, VARIABLES_AT_ONCE, scratch);
+            trace_gradient(faces, v, VARIABLES_AT_ONCE, scratch, ahead);
     }
 }
 
@@ -170,7 +170,7 @@ KERNEL_FUNCTION void store_shares(const ElementArguments *args, int element, int
                                   FluxScratch *scratch, Prefetcher *ahead)
 {
     const Face face = shape_face(f);
-    const FaceScratch *at = &scratch->faces[f];
+    const FaceScratch *at = face_scratch(scratch, f);
     const Links links = links_load(args, element, f);
     if (VISCOUS && mask_any(links.side == SIDE_BOUNDARY))
         keep_boundary_gradient(&args->faces[face.kind], &links, face.points, at->gradient);
@@ -184,7 +184,7 @@ KERNEL_FUNCTION void store_shares(const ElementArguments *args, int element, int
     const real weight = TWO_SIDED ? face_weights(&links) : real_splat(interface_weight(SIDE_LEFT));
     for (int q = 0; q < face.points; q++) {
         const Normal normal = IS_CURVED ? metric_normal(args, element, face, q) : uniform;
-        prefetch_some(ahead, 2);
+        prefetch_step(ahead);
         real share[VARIABLES];
         interface_share(&at->own[q * VARIABLES], &at->other[q * VARIABLES],
                         (const Gradient *)&at->gradient[q * GRADIENT_VARIABLES], &normal,
@@ -195,13 +195,31 @@ KERNEL_FUNCTION void store_shares(const ElementArguments *args, int element, int
     tile_store(shares, args->first_slot[f] + element, out);
 }
 
+/* The gradient needs every face's jump, and every face's share needs the gradient. */
+KERNEL_FUNCTION void form_viscous_faces(const ElementArguments *args, int element, Tile state,
+                                        FluxScratch *scratch, Prefetcher *ahead)
+{
+    BatchFaces faces;
+    EACH (f, FACES) {
+        faces.active[f] = read_face(args, element, f, state, face_scratch(scratch, f), ahead);
+        faces.jumps[f] =
+            faces.active[f] ? tile_over(scratch->faces[f].jump, VARIABLES) : tile_of_zeros();
+    }
+    form_gradient(args, element, state, &faces, scratch, ahead);
+    if (args->gradient.data)
+        keep_gradient(args->gradient, element, scratch->volume);
+    EACH (f, FACES)
+        if (faces.active[f])
+            store_shares(args, element, f, scratch, ahead);
+}
+
 /* Replaces the gradient by the flux along the reference axes. A source term starts `partial`. */
 KERNEL_FUNCTION void form_flux(const ElementArguments *args, int element, Tile state, real *volume,
                                Tile partial, Prefetcher *ahead)
 {
     const Metric uniform = metric_load(args, element, 0);
     for (int p = 0; p < POINTS; p++, volume += GRADIENT_VARIABLES) {
-        prefetch_some(ahead, 3);
+        prefetch_step(ahead);
         real conserved[VARIABLES];
         EACH (v, VARIABLES)
             conserved[v] = AT(state, p, v);
@@ -231,30 +249,26 @@ KERNEL_FUNCTION void add_divergence(Tile flux, Tile partial, Prefetcher *ahead)
         EACH (axis, LINE_AXES) {
             const int d = SIMPLEX_DIMENSIONS + axis;
             line_add_divergence(axis, tile_variables(flux, v * DIMENSIONS + d, 1),
-                                d == 0 && !HAS_SOURCE, tile_variables(partial, v, 1));
+                                d == 0 && !HAS_SOURCE, tile_variables(partial, v, 1), ahead);
         }
 #endif
-    (void)ahead;
 }
 
-KERNEL_FUNCTION void flux_batch(const ElementArguments *args, int element, FluxScratch *scratch)
+KERNEL_FUNCTION void flux_batch(const ElementArguments *args, int element, FluxScratch *scratch,
+                                Prefetcher *ahead)
 {
     const Tile state =
         tile_load(field_shaped(args->state, POINTS, VARIABLES), element, scratch->staged_state);
-    Stream streams[MAX_STREAMS];
-    Prefetcher ahead = lookahead_plan(args, element, streams);
-    const BatchFaces faces = read_faces(args, element, state, scratch);
     if (VISCOUS)
-        form_gradient(args, element, state, &faces, scratch, &ahead);
-    if (VISCOUS && args->gradient.data)
-        keep_gradient(args->gradient, element, scratch->volume);
-    EACH (f, FACES)
-        if (faces.active[f])
-            store_shares(args, element, f, scratch, &ahead);
+        form_viscous_faces(args, element, state, scratch, ahead);
+    else
+        EACH (f, FACES)
+            if (read_face(args, element, f, state, face_scratch(scratch, f), ahead))
+                store_shares(args, element, f, scratch, ahead);
 
     const Field result = field_shaped(args->partial, POINTS, VARIABLES);
     const Tile partial = tile_open(result, element, scratch->staged_state);
-    form_flux(args, element, state, scratch->volume, partial, &ahead);
-    add_divergence(tile_over(scratch->volume, GRADIENT_VARIABLES), partial, &ahead);
+    form_flux(args, element, state, scratch->volume, partial, ahead);
+    add_divergence(tile_over(scratch->volume, GRADIENT_VARIABLES), partial, ahead);
     tile_store(result, element, partial);
 }

@@ -4,7 +4,7 @@
  * the odd part of its output and the other way round. Working on the parts halves the products. */
 #pragma once
 
-#include "kernels/cpu/tile.h"
+#include "kernels/cpu/prefetch.h"
 #include "kernels/shape.h"
 
 #if LINE_AXES
@@ -89,10 +89,13 @@ KERNEL_FUNCTION void line_gradient(int axis, Tile in, Tile lower, Tile upper, co
     }
 }
 
-KERNEL_FUNCTION void line_add_divergence(int axis, Tile flux, int is_first, Tile out)
+KERNEL_FUNCTION void line_add_divergence(int axis, Tile flux, int is_first, Tile out,
+                                         Prefetcher *ahead)
 {
     UNROLL_TWICE
     for (int q = 0; q < LINES; q++) {
+        if (q % 2 == 0)
+            prefetch_step(ahead);
         const Parts parts = line_split(line_at(flux, axis, q));
         const Parts slope = line_differentiate(line_divergence[0], &parts);
         const Tile line = line_at(out, axis, q);
@@ -103,10 +106,12 @@ KERNEL_FUNCTION void line_add_divergence(int axis, Tile flux, int is_first, Tile
 }
 
 /* Lobatto points include the ends, where all the weights but one are zero. */
-KERNEL_FUNCTION void line_trace(Face face, Tile in, int variables, Tile out)
+KERNEL_FUNCTION void line_trace(Face face, Tile in, int variables, Tile out, Prefetcher *ahead)
 {
     const double *weights = line_trace_table[face.index][0];
     for (int q = 0; q < LINES; q++) {
+        if (variables == VARIABLES)
+            prefetch_step(ahead);
         const Tile line = line_at(in, face.axis, q);
         EACH (v, variables) {
             real sum = real_splat(0);

@@ -1,54 +1,80 @@
-/* What the flux pass of a batch prefetches: the rest of its own update's data, since the update
- * mostly follows at once, and then all that the next batch's flux pass reads. */
+/* What each pass over a batch will touch, as far as it is unlikely to be in the cache by then. */
 #pragma once
 
 #include "kernels/cpu/neighbours.h"
 #include "kernels/cpu/prefetch.h"
 #include "kernels/metric.h"
 
-enum { MAX_STREAMS = FACES * (LANES + 2) + MAX_OUTPUTS + 4 };
+/* Every other batch of slots that the `wanted` lanes read. */
+KERNEL_FUNCTION void lookahead_across(Prefetcher *ahead, const ElementArguments *args, int element,
+                                      Field field, const Links *links, mask wanted)
+{
+    const mask batch = links->slot & -LANES;
+    EACH (f, FACES)
+        wanted &= batch != args->first_slot[f] + element;
+    while (mask_any(wanted)) {
+        const int slot = (int)batch[mask_first_lane(wanted)];
+        prefetch_add(ahead, field, slot);
+        wanted &= batch != slot;
+    }
+}
 
-KERNEL_FUNCTION void lookahead_face(Prefetcher *ahead, const ElementArguments *args, int element,
-                                    int f)
+KERNEL_FUNCTION void lookahead_flux(Prefetcher *ahead, const ElementArguments *args, int element)
+{
+    ahead->latest_flux = element;
+    prefetch_add(ahead, field_shaped(args->state, POINTS, VARIABLES), element);
+    EACH (f, FACES) {
+        const Face face = shape_face(f);
+        const FaceFields *fields = &args->faces[face.kind];
+        const Links links = links_load(args, element, f);
+        const mask gives = LINKS_WHERE(&links, side_gives_share);
+        lookahead_across(ahead, args, element, field_shaped(fields->traces, face.points, VARIABLES),
+                         &links, gives);
+        if (mask_any(gives))
+            prefetch_add(ahead, field_shaped(fields->shares, face.points, VARIABLES),
+                         args->first_slot[f] + element);
+    }
+    if (IS_CURVED) {
+        prefetch_add(ahead, field_shaped(args->metrics, POINTS, METRIC_VARIABLES), element);
+        prefetch_add(ahead, field_shaped(args->normals, ALL_FACE_POINTS, NORMAL_VARIABLES),
+                     element);
+    }
+    if (args->partial.data != args->state.data)
+        prefetch_add(ahead, field_shaped(args->partial, POINTS, VARIABLES), element);
+}
+
+KERNEL_FUNCTION void lookahead_common_flux(Prefetcher *ahead, const ElementArguments *args,
+                                           int element, int f)
 {
     const Face face = shape_face(f);
     const FaceFields *fields = &args->faces[face.kind];
+    const Field shares = field_shaped(fields->shares, face.points, VARIABLES);
     const Links links = links_load(args, element, f);
-    mask wanted = LINKS_WHERE(&links, side_gives_share);
-    if (!mask_any(wanted))
-        return;
-    prefetch_add(ahead, field_shaped(fields->shares, face.points, VARIABLES),
-                 args->first_slot[f] + element);
-    const mask batch = links.slot & -LANES;
-    do {
-        const int slot = (int)batch[mask_first_lane(wanted)];
-        prefetch_add(ahead, field_shaped(fields->traces, face.points, VARIABLES), slot);
-        wanted &= batch != slot;
-    } while (mask_any(wanted));
+    const mask takes = LINKS_WHERE(&links, side_takes_share);
+    lookahead_across(ahead, args, element, shares, &links, takes);
+    if (mask_any(LINKS_WHERE(&links, side_gives_share)))
+        prefetch_add(ahead, shares, args->first_slot[f] + element);
+    if (mask_any(takes))
+        prefetch_add(ahead, field_shaped(fields->traces, face.points, VARIABLES),
+                     args->first_slot[f] + element);
 }
 
-static Prefetcher lookahead_plan(const ElementArguments *args, int element,
-                                 Stream stack[MAX_STREAMS])
+/* Soon after its flux pass, all that an update lacks is the other registers. */
+KERNEL_FUNCTION void lookahead_update(Prefetcher *ahead, const ElementArguments *args, int element)
 {
-    Prefetcher ahead = prefetch_begin(stack);
-    const int next = element + LANES;
-    Field state = field_shaped(args->state, POINTS, VARIABLES);
-    if (next + LANES <= state.pitch) {
-        if (IS_CURVED) {
-            prefetch_add(&ahead, field_shaped(args->normals, ALL_FACE_POINTS, NORMAL_VARIABLES),
-                         next);
-            prefetch_add(&ahead, field_shaped(args->metrics, POINTS, METRIC_VARIABLES), next);
-        }
+    enum { WARM_ELEMENTS = 2048 / POINTS + LANES };
+    const int is_warm = (unsigned)(ahead->latest_flux - element) < WARM_ELEMENTS;
+    Field field = field_shaped(args->partial, POINTS, VARIABLES);
+    if (!is_warm) {
         EACH (f, FACES)
-            lookahead_face(&ahead, args, next, f);
-        prefetch_add(&ahead, state, next);
+            lookahead_common_flux(ahead, args, element, f);
+        prefetch_add(ahead, field, element);
     }
-    const void *last = args->state.data;
-    for (int o = -1; o < args->output_count; o++) {
-        state.data = o < 0 ? args->partial.data : (void *)args->outputs[o].from;
-        if (state.data && state.data != last && state.data != args->state.data)
-            prefetch_add(&ahead, state, element);
-        last = state.data;
+    for (int o = 0; o < args->output_count; o++) {
+        const void *from = args->outputs[o].from;
+        if (from && from != field.data && !(is_warm && from == args->state.data)) {
+            field.data = (void *)from;
+            prefetch_add(ahead, field, element);
+        }
     }
-    return ahead;
 }

@@ -1,7 +1,7 @@
 /* Reading across a batch's faces, where every lane has its own neighbour and orientation. */
 #pragma once
 
-#include "kernels/cpu/tile.h"
+#include "kernels/cpu/prefetch.h"
 #include "kernels/shape.h"
 
 /* A Link in each lane. */

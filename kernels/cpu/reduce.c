@@ -1,4 +1,4 @@
-/* One thread's part of a reduction, added to the Reduction at the start of its scratch memory. */
+/* One thread's part of a reduction, added to the one in its workspace. */
 #include "kernels/reduction.h"
 #include "kernels/target.h"
 
@@ -23,6 +23,7 @@ CPU_KERNEL(reduce, ReduceArguments)
         for (int point = 0; point < args->values.points; point++) {
             const real values = field_load(args->values, batch, point, args->variable);
             for (int lane = 0; lane < LANES && batch + lane < args->count; lane++)
-                add_value(args, args->keys[batch + lane], point, values[lane], scratch);
+                add_value(args, args->keys[batch + lane], point, values[lane],
+                          &workspace->reduction);
         }
 }

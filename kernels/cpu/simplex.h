@@ -34,8 +34,8 @@ KERNEL_FUNCTION void block_add_product(const Product *product, int layer, int fi
     const Tile in = tile_points(product->in, layer * product->columns);
     ROLLED
     for (int column = 0; column < product->columns; column++) {
-        if (ahead && column % 2 == 0)
-            prefetch_some(ahead, 1);
+        if (column % 2 == 0)
+            prefetch_step(ahead);
         EACH (r, rows) {
             const real entry = real_splat(matrix[r * product->columns + column]);
             EACH (v, VARIABLES)
@@ -103,17 +103,17 @@ KERNEL_FUNCTION void simplex_add_divergence(Tile flux, int is_first, Tile out, P
 }
 
 /* `variables` is a multiple of VARIABLES. */
-KERNEL_FUNCTION void simplex_trace(Face face, Tile in, int variables, Tile out)
+KERNEL_FUNCTION void simplex_trace(Face face, Tile in, int variables, Tile out, Prefetcher *ahead)
 {
     ROLLED
     for (int v = 0; v < variables; v += VARIABLES) {
         const Product trace = {simplex_trace_table[face.index][0], SIMPLEX_POINTS, 1,
                                tile_variables(in, v, 1)};
-        simplex_sum(&trace, 1, SIMPLEX_FACE_POINTS, 1, tile_variables(out, v, 1), 0);
+        simplex_sum(&trace, 1, SIMPLEX_FACE_POINTS, 1, tile_variables(out, v, 1), ahead);
     }
 }
 
-KERNEL_FUNCTION void simplex_add_lift(const Tile fluxes[FACES], Tile out)
+KERNEL_FUNCTION void simplex_add_lift(const Tile fluxes[FACES], Tile out, Prefetcher *ahead)
 {
     Product products[SIMPLEX_FACES];
     EACH (i, SIMPLEX_FACES) {
@@ -121,7 +121,7 @@ KERNEL_FUNCTION void simplex_add_lift(const Tile fluxes[FACES], Tile out)
                               fluxes[shape_face_of(SIMPLEX_FACE, i)]};
         products[i] = lift;
     }
-    simplex_sum(products, SIMPLEX_FACES, SIMPLEX_POINTS, 0, out, 0);
+    simplex_sum(products, SIMPLEX_FACES, SIMPLEX_POINTS, 0, out, ahead);
 }
 
 #endif

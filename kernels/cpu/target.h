@@ -3,6 +3,7 @@
 
 #include "kernels/cpu/runs.h"
 #include "kernels/cpu/simd.h"
+#include "kernels/cpu/workspace.h"
 
 enum { RUN_LANES = RUN_LANES_OF(LAYOUT_K, LANES), ONE_RUN = RUN_LANES == (int)LANES };
 
@@ -50,7 +51,8 @@ KERNEL_FUNCTION real field_gather(Field field, const int items[LANES], int point
 /* What the backend calls, on one thread, for some whole batches. */
 #define CPU_KERNEL(name, Arguments)                                                                \
     void name(const Arguments *restrict args, int first, int count,                                \
-              __attribute__((unused)) int points, __attribute__((unused)) void *restrict scratch)
+              __attribute__((unused)) int points,                                                  \
+              __attribute__((unused)) Workspace *restrict workspace)
 
 #define POINTWISE_KERNEL(name, Arguments)                                                          \
     KERNEL_FUNCTION void name##_at(const Arguments *args, int item, int point);                    \

@@ -94,16 +94,20 @@ KERNEL_FUNCTION int tile_is_transposed(Field field)
     return runs_are_transposed(kernel_layout(), field, LANES);
 }
 
+/* Over a staging buffer, with points and variables in the layout's order. */
+KERNEL_FUNCTION Tile tile_staged(Field field, real *staging)
+{
+    const Tile by_variable = {staging, 1, field.points};
+    return LAYOUT_BY_VARIABLE ? by_variable : tile_over(staging, field.variables);
+}
+
 /* For writing; finish with tile_store. */
 KERNEL_FUNCTION Tile tile_open(Field field, int item, real *staging)
 {
     const Strides strides = layout_strides(kernel_layout(), field);
     const Tile in_place = {(real *)field_address(field, item, 0, 0), strides.point / LANES,
                            strides.variable / LANES};
-    const Tile by_variable = {staging, 1, field.points};
-    return IN_PLACE             ? in_place
-           : LAYOUT_BY_VARIABLE ? by_variable
-                                : tile_over(staging, field.variables);
+    return IN_PLACE ? in_place : tile_staged(field, staging);
 }
 
 KERNEL_FUNCTION Tile tile_load(Field field, int item, real *staging)

@@ -5,21 +5,21 @@
 #include "kernels/cpu/neighbours.h"
 #include "kernels/cpu/simplex.h"
 
-KERNEL_FUNCTION void face_trace(Face face, Tile in, int variables, Tile out)
+KERNEL_FUNCTION void face_trace(Face face, Tile in, int variables, Tile out, Prefetcher *ahead)
 {
 #if SIMPLEX_DIMENSIONS
     if (face.axis == SIMPLEX_FACE)
-        simplex_trace(face, in, variables, out);
+        simplex_trace(face, in, variables, out, ahead);
 #endif
 #if LINE_AXES
     if (face.axis != SIMPLEX_FACE)
-        line_trace(face, in, variables, out);
+        line_trace(face, in, variables, out, ahead);
 #endif
 }
 
 /* Only the faces that something reads: on a box at ldg-beta = 1/2, half of them. */
 KERNEL_FUNCTION void traces_store(const ElementArguments *args, int element, Tile state,
-                                  real *staging)
+                                  real *staging, Prefetcher *ahead)
 {
     EACH (f, FACES) {
         const Face face = shape_face(f);
@@ -28,7 +28,7 @@ KERNEL_FUNCTION void traces_store(const ElementArguments *args, int element, Til
             continue;
         const Field traces = field_shaped(args->faces[face.kind].traces, face.points, VARIABLES);
         const Tile out = tile_open(traces, args->first_slot[f] + element, staging);
-        face_trace(face, state, VARIABLES, out);
+        face_trace(face, state, VARIABLES, out, ahead);
         tile_store(traces, args->first_slot[f] + element, out);
     }
 }

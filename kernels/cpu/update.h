@@ -18,17 +18,15 @@ KERNEL_FUNCTION Tile common_flux(const ElementArguments *args, int element, int 
     const Face face = shape_face(f);
     const Links links = links_load(args, element, f);
     const Field shares = field_shaped(args->faces[face.kind].shares, face.points, VARIABLES);
-    const Tile own = mask_any(LINKS_WHERE(&links, side_gives_share))
-                         ? tile_load(shares, args->first_slot[f] + element, scratch->staged_face)
-                         : tile_of_zeros();
-    const Tile flux = tile_over(scratch->fluxes[f], VARIABLES);
+    const int slot = args->first_slot[f] + element;
     const mask takes = LINKS_WHERE(&links, side_takes_share);
-    if (mask_any(takes))
-        neighbours_fetch(shares, face, &links, takes, ACROSS_IS_SUBTRACTED, own, flux);
-    else
-        for (int q = 0; q < face.points; q++)
-            EACH (v, VARIABLES)
-                AT(flux, q, v) = AT(own, q, v);
+    if (!mask_any(takes))
+        return tile_load(shares, slot, scratch->fluxes[f]);
+    const Tile own = mask_any(LINKS_WHERE(&links, side_gives_share))
+                         ? tile_load(shares, slot, scratch->fluxes[f])
+                         : tile_of_zeros();
+    const Tile flux = tile_staged(shares, scratch->fluxes[f]);
+    neighbours_fetch(shares, face, &links, takes, ACROSS_IS_SUBTRACTED, own, flux);
     return flux;
 }
 
@@ -40,7 +38,8 @@ KERNEL_FUNCTION Field register_at(const ElementArguments *args, const void *data
 }
 
 KERNEL_FUNCTION void update_registers(const ElementArguments *args, int element, Tile partial,
-                                      const Tile fluxes[FACES], int count, UpdateScratch *scratch)
+                                      const Tile fluxes[FACES], int count, UpdateScratch *scratch,
+                                      Prefetcher *ahead)
 {
     Tile from[MAX_OUTPUTS], to[MAX_OUTPUTS];
     real weights[MAX_OUTPUTS];
@@ -54,6 +53,7 @@ KERNEL_FUNCTION void update_registers(const ElementArguments *args, int element,
     }
     const real uniform = metric_load(args, element, 0).inverse_jacobian;
     for (int p = 0; p < POINTS; p++) {
+        prefetch_step(ahead);
         real sum[VARIABLES], result[MAX_OUTPUTS][VARIABLES];
         EACH (v, VARIABLES)
             sum[v] = AT(partial, p, v);
@@ -75,7 +75,8 @@ KERNEL_FUNCTION void update_registers(const ElementArguments *args, int element,
     (void)fluxes;
 }
 
-KERNEL_FUNCTION void update_batch(const ElementArguments *args, int element, UpdateScratch *scratch)
+KERNEL_FUNCTION void update_batch(const ElementArguments *args, int element, UpdateScratch *scratch,
+                                  Prefetcher *ahead)
 {
     Tile fluxes[FACES];
     EACH (f, FACES)
@@ -83,14 +84,14 @@ KERNEL_FUNCTION void update_batch(const ElementArguments *args, int element, Upd
     const Tile partial =
         tile_load(field_shaped(args->partial, POINTS, VARIABLES), element, scratch->staged_partial);
 #if SIMPLEX_DIMENSIONS
-    simplex_add_lift(fluxes, partial);
+    simplex_add_lift(fluxes, partial, ahead);
 #endif
     EACH (fewer, MAX_OUTPUTS)
         if (args->output_count == fewer + 1)
-            update_registers(args, element, partial, fluxes, fewer + 1, scratch);
+            update_registers(args, element, partial, fluxes, fewer + 1, scratch, ahead);
     if (args->store_traces)
         traces_store(
             args, element,
             tile_open(register_at(args, args->outputs[0].to), element, scratch->staged_outputs[0]),
-            scratch->staged_face);
+            scratch->staged_face, ahead);
 }

@@ -11,9 +11,9 @@
 #include "backend/host_memory.h"
 #include "backend/shared_object.h"
 #include "base/macros.h"
+#include "kernels/cpu/workspace.h"
 
-/* Enough for a batch of p = 7 hexes; only the part that a kernel uses is ever touched. */
-enum { SCRATCH_BYTES = 4 << 20, LAUNCHES_BETWEEN_POLLS = 16 };
+enum { LOOKAHEAD = 2, LAUNCHES_BETWEEN_POLLS = 16 };
 
 struct Module {
     const char *key; /* its source and parameters */
@@ -21,15 +21,18 @@ struct Module {
     Module *next;
 };
 
+typedef void KernelFunction(const void *arguments, int first, int count, int points, Workspace *);
+
 struct Kernel {
-    void (*run)(const void *arguments, int first, int count, int points, void *scratch);
+    KernelFunction *run;
+    KernelFunction *announce; /* queues its prefetches; may be NULL */
 };
 
 typedef struct {
     Backend backend;
     CpuTarget target;
     Module *modules;
-    void **scratch; /* [workers] */
+    Workspace **workspaces; /* [workers] */
 } Host;
 
 static bool load(Backend *backend, const char *source, const char *parameters, Module **module,
@@ -45,8 +48,7 @@ static bool load(Backend *backend, const char *source, const char *parameters, M
         }
     Arena arena = {0};
     const char *header =
-        arena_printf(&arena, "#define VECTOR_BYTES %d\n#define SCRATCH_BYTES %d\n%s",
-                     host->target.vector_bytes, SCRATCH_BYTES, parameters);
+        arena_printf(&arena, "#define VECTOR_BYTES %d\n%s", host->target.vector_bytes, parameters);
     *module = ARENA_NEW(&backend->arena, Module, 1);
     Blob code;
     if (cache_get_object(host->target.compiler, source, header, backend->comm, &arena, &code,
@@ -64,6 +66,8 @@ static const Kernel *find(Backend *backend, Module *module, const char *name)
 {
     Kernel *kernel = ARENA_NEW(&backend->arena, Kernel, 1);
     *(void **)&kernel->run = dlsym(module->object.handle, name);
+    *(void **)&kernel->announce =
+        dlsym(module->object.handle, arena_printf(&backend->arena, "%s_ahead", name));
     assert(kernel->run);
     return kernel;
 }
@@ -76,7 +80,7 @@ static void run_share(const Host *host, const Launch *launch, int worker)
     const int first = (int)(batches * worker / workers),
               last = (int)(batches * (worker + 1) / workers);
     launch->kernel->run(launch->arguments, launch->first + first * width, (last - first) * width,
-                        launch->points, host->scratch[worker]);
+                        launch->points, host->workspaces[worker]);
 }
 
 static void launch_shares(Backend *backend, const Launch *launch)
@@ -89,14 +93,21 @@ static void launch_shares(Backend *backend, const Launch *launch)
     backend->seconds[launch->phase] += omp_get_wtime() - start;
 }
 
+static void call(KernelFunction *function, const Launch *launch, Workspace *workspace)
+{
+    if (function)
+        function(launch->arguments, launch->first, launch->count, launch->points, workspace);
+}
+
 static void run_list(const Host *host, const Sweep *sweep, int worker, Poll poll,
                      double seconds[PHASE_COUNT])
 {
     double before = omp_get_wtime();
     for (int i = sweep->starts[worker]; i < sweep->starts[worker + 1]; i++) {
         const Launch *launch = &sweep->launches[i];
-        launch->kernel->run(launch->arguments, launch->first, launch->count, launch->points,
-                            host->scratch[worker]);
+        if (i + LOOKAHEAD < sweep->starts[worker + 1])
+            call(launch[LOOKAHEAD].kernel->announce, &launch[LOOKAHEAD], host->workspaces[worker]);
+        call(launch->kernel->run, launch, host->workspaces[worker]);
         if (worker == 0 && poll.call && i % LAUNCHES_BETWEEN_POLLS == 0)
             poll.call(poll.context);
         const double after = omp_get_wtime();
@@ -129,13 +140,13 @@ static void reduce(Backend *backend, const Kernel *kernel, const ReduceArguments
     const Host *host = (Host *)backend;
     *result = (Reduction){.extreme.key = NO_KEY};
     for (int worker = 0; worker < backend->workers; worker++)
-        *(Reduction *)host->scratch[worker] = *result;
+        host->workspaces[worker]->reduction = *result;
     launch_shares(backend, &(Launch){.kernel = kernel,
                                      .arguments = arguments,
                                      .count = ROUND_UP(arguments->count, backend->width),
                                      .phase = PHASE_REDUCTION});
     for (int worker = 0; worker < backend->workers; worker++)
-        reduction_merge(arguments->kind, result, host->scratch[worker]);
+        reduction_merge(arguments->kind, result, &host->workspaces[worker]->reduction);
 }
 
 static void destroy(Backend *backend)
@@ -144,20 +155,21 @@ static void destroy(Backend *backend)
     for (Module *module = host->modules; module; module = module->next)
         shared_object_close(&module->object);
     for (int worker = 0; worker < backend->workers; worker++)
-        backend->op.release(backend, host->scratch[worker], SCRATCH_BYTES);
+        backend->op.release(backend, host->workspaces[worker], sizeof(Workspace));
     Arena arena = backend->arena;
     arena_free(&arena);
 }
 
-static void allocate_scratch(Host *host)
+static void allocate_workspaces(Host *host)
 {
     Backend *backend = &host->backend;
-    host->scratch = ARENA_NEW(&backend->arena, void *, backend->workers);
+    host->workspaces = ARENA_NEW(&backend->arena, Workspace *, backend->workers);
     for (int worker = 0; worker < backend->workers; worker++)
-        host->scratch[worker] = backend->op.allocate(backend, SCRATCH_BYTES);
+        host->workspaces[worker] = backend->op.allocate(backend, sizeof(Workspace));
 #pragma omp parallel for schedule(static) num_threads(backend->workers)
     for (int worker = 0; worker < backend->workers; worker++)
-        *(char *)host->scratch[worker] = 0;
+        host->workspaces[worker]->ahead.taken = 0; /* the first touch */
+    ;
 }
 
 bool openmp_create(Backend **backend, const BackendRequest *request, MPI_Comm comm, Error *error)
@@ -186,7 +198,7 @@ bool openmp_create(Backend **backend, const BackendRequest *request, MPI_Comm co
         .width = vector_bytes / (int)(request->single_precision ? sizeof(float) : sizeof(double)),
         .workers = omp_get_max_threads()};
     host_memory_install(&host->backend);
-    allocate_scratch(host);
+    allocate_workspaces(host);
     *backend = &host->backend;
     return true;
 }

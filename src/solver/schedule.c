@@ -148,6 +148,7 @@ static Launch task_launch(Solver *solver, const Task *task)
                     .phase = task->phase};
 }
 
+/* A device wants few launches. A CPU wants them small, to look ahead from one to the next. */
 static bool continues(const Task *before, const Task *task)
 {
     return task->worker == before->worker && task->phase == before->phase &&
@@ -162,7 +163,7 @@ static Sweep make_sweep(Solver *solver, const Task *tasks, int count)
     int used = 0, i = 0;
     for (int worker = 0; worker < workers; sweep.starts[++worker] = used)
         for (; i < count && tasks[i].worker == worker; i++)
-            if (i > 0 && continues(&tasks[i - 1], &tasks[i]))
+            if (i > 0 && solver->backend->is_device && continues(&tasks[i - 1], &tasks[i]))
                 sweep.launches[used - 1].count += tasks[i].count;
             else
                 sweep.launches[used++] = task_launch(solver, &tasks[i]);
