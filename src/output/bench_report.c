@@ -104,6 +104,13 @@ static void print_kernels(const json_t *run)
     }
 }
 
+static bool beats_memory(const json_t *run)
+{
+    const json_t *all = json_object_get(run, "kernels");
+    return number(json_object_get(all, "flux"), "bandwidth_share") > 1 ||
+           number(json_object_get(all, "update"), "bandwidth_share") > 1;
+}
+
 static void print_verdict(const json_t *runs, const json_t *fastest)
 {
     const json_t *in_kernels = fastest;
@@ -120,6 +127,8 @@ static void print_verdict(const json_t *runs, const json_t *fastest)
     log_info("\nfastest     %s%s", layout_of(fastest), tied);
     if (number(in_kernels, "rank") > 1)
         log_info("but         %s wins in the kernels and loses end to end", layout_of(in_kernels));
+    if (beats_memory(fastest))
+        log_info("note        a share of bandwidth over 100%% is data found in the cache");
     if (json_array_size(json_object_get(fastest, "repeat_seconds")) < 3)
         log_info("note        fewer than 3 repeats say little about the noise; raise --repeats");
     if (number(fastest, "loop_seconds") < 0.01)
