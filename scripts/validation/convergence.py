@@ -24,10 +24,10 @@ class Study:
 
 
 STUDIES = {
-    "vortex-quad": Study("Isentropic vortex on quads", VORTEX, False, (20, 40, 80, 160)),
-    "vortex-tri": Study("Isentropic vortex on triangles", VORTEX, True, (20, 40, 80, 160)),
-    "wave-hex": Study("Density wave on hexes", WAVE, False, (4, 8, 16)),
-    "wave-tet": Study("Density wave on tetrahedra", WAVE, True, (4, 8, 16)),
+    "vortex-quad": Study("Isentropic vortex on quads", VORTEX, False, (20, 40, 80)),
+    "vortex-tri": Study("Isentropic vortex on triangles", VORTEX, True, (20, 40, 80)),
+    "wave-hex": Study("Density wave on hexes", WAVE, False, (3, 6, 12)),
+    "wave-tet": Study("Density wave on tetrahedra", WAVE, True, (3, 6, 12)),
     "couette-quad": Study("Couette flow on quads", COUETTE, False, (2, 4, 8, 16)),
 }
 ORDERS = (1, 2, 3, 4)

@@ -105,6 +105,9 @@ periodic = {box.periodic}
 system = {flow.system}
 order = {order}
 
+[solver-interfaces]
+riemann-solver = hllc
+
 [solver-time-integrator]
 scheme = rk45
 tend = {flow.duration}

@@ -22,8 +22,9 @@ from validation.runs import (
 CONFIG = ROOT / "configs" / "taylor-green.ini"
 VISCOSITY = 1 / 1600
 ROW_INTERVAL = 0.05
-SCHEME = "rk45"
-STEP_TIMES_CELLS = 0.03  # sound sets the limit, so it holds for the whole run
+SCHEME = "rk45"  # a longer stable step for each stage than rk34
+# About nine tenths of the stability limit. Sound sets that, so it hardly changes during the run.
+STEP_TIMES_CELLS = 0.043
 
 
 @dataclass(frozen=True)

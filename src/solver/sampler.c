@@ -106,19 +106,15 @@ static bool locate(Arena *scratch, const Solver *solver, const MonitorSettings *
     const int count = settings->sample_count;
     for (int s = 0; s < count; s++)
         locations[s].key = NOWHERE;
-    bool has_elements = false; /* a mesh that is only described has none on any rank */
     for (int g = 0; g < solver->group_count; g++)
-        if (solver->groups[g].count) {
-            search_group(solver, g, settings, locations);
-            has_elements = true;
-        }
+        search_group(solver, g, settings, locations);
 
     ElementKey *owners = ARENA_NEW(scratch, ElementKey, count);
     for (int s = 0; s < count; s++)
         owners[s] = locations[s].key;
     MPI_Allreduce(MPI_IN_PLACE, owners, count, MPI_LONG_LONG, MPI_MIN, solver->comm);
     for (int s = 0; s < count; s++) {
-        if (has_elements && owners[s] == NOWHERE)
+        if (owners[s] == NOWHERE)
             return refuse_point(settings, s, solver->mesh->dimensions, error);
         if (owners[s] != locations[s].key)
             locations[s].key = NOWHERE;
