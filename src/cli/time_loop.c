@@ -7,13 +7,13 @@
 #include "solver/health.h"
 
 /* Keeps the state for a look, and adds to `error` when and what to try. Returns false. */
-static bool give_up(Simulation *simulation, const char *remedy, Error *error)
+static bool give_up(Simulation *simulation, const char *event, const char *remedy, Error *error)
 {
     const Clock *clock = &simulation->clock;
     const Error cause = *error;
     Error saving = {0};
     const bool saved = writer_write_extra(&simulation->writer, "diverged", clock, &saving);
-    return error_failure(error, "the run diverged by step %" PRId64 ", t = %.9g: %s; %s. %s%s",
+    return error_failure(error, "the run %s step %" PRId64 ", t = %.9g: %s; %s. %s%s", event,
                          clock->steps, clock->time, cause.message, remedy,
                          saved ? "The state is in " : "The state was not saved: ",
                          saved ? simulation->writer.latest_path : saving.message);
@@ -27,7 +27,8 @@ static bool check_health(Simulation *simulation, Error *error)
         [CONTROLLER_PI] = "try smaller atol and rtol, or a finer mesh",
         [CONTROLLER_CFL] = "try a smaller cfl or a finer mesh"};
     return health_check(&simulation->readings, error) ||
-           give_up(simulation, remedies[simulation->problem.setup.time.controller], error);
+           give_up(simulation, "diverged by", remedies[simulation->problem.setup.time.controller],
+                   error);
 }
 
 /* Tries steps until one stands. */
@@ -41,7 +42,8 @@ static bool advance(Simulation *simulation, Error *error)
         /* A state that is already unphysical explains more than the step that it led to. */
         if (!controller_attempt(&simulation->readings, clock, target, &attempt, error))
             return check_health(simulation, error) &&
-                   give_up(simulation, "look at the flow there, or lower dt-min", error);
+                   give_up(simulation, "stalled at", "look at the flow there, or lower dt-min",
+                           error);
         monitors_note_attempt(simulation->monitors, step, time, attempt.step.dt, attempt.accepted,
                               attempt.error_estimate);
     }

@@ -89,7 +89,7 @@ static void read_own_clock(Stats stats, const TimeSettings *settings, Clock *clo
         return;
     clock->dt = read_number(stats, "dt", 1e-300, 1e300);
     clock->previous_error = read_number(stats, "previous-error", 0, 1);
-    clock->anchor = read_number(stats, "anchor", -1e300, clock->time);
+    clock->anchor = read_number(stats, "anchor", -1e300, 1e300);
     clock->steps_from_anchor = read_count(stats, "steps-from-anchor", 0);
     /* Someone may have edited tcurr, to start a new run from an old state. */
     const double counted = clock->anchor + (double)clock->steps_from_anchor * clock->dt;

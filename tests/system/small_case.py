@@ -4,6 +4,7 @@ import configparser
 
 import h5py
 import numpy as np
+
 import support
 
 MESH = "box:6x5"

@@ -1,6 +1,7 @@
 """The commands that take no step: check, precompile and info."""
 
 import pytest
+
 import small_case as case
 import support
 from small_case import TIME

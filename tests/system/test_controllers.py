@@ -5,6 +5,7 @@ import re
 
 import numpy as np
 import pytest
+
 import small_case as case
 import support
 from small_case import TIME
@@ -39,7 +40,9 @@ def test_pi_grows_the_step_of_a_flow_with_no_error(tmp_path):
 )
 def test_a_step_below_dt_min_fails(tmp_path, settings):
     message = case.fail(tmp_path, settings | {f"{TIME}.dt-min": 0.005}, status=1, ranks=2)
-    assert re.search(r"step 0, t = 0: .* below dt-min = 0.005, because of quad \d+", message)
+    assert re.search(
+        r"stalled at step 0, t = 0: .* below dt-min = 0.005, because of quad \d+", message
+    )
 
 
 @pytest.mark.parametrize("scheme", ["tvd-rk3", "rk4", "rk34", "rk45"])
@@ -54,6 +57,15 @@ def test_cfl_one_is_stable_and_not_far_from_the_limit(tmp_path, scheme, size):
     for cfl, status in [(1, 0), (2, 1)]:
         words = case.arguments(tmp_path, settings | {f"{TIME}.cfl": cfl}, config=config)
         support.run(tmp_path, *words, "--steps", 400, status=status)
+
+
+@pytest.mark.parametrize(
+    "name", ["simplex/ns-tri-p3", "simplex/ns-tet-p3", "simplex/ns-pri-hex-p2"]
+)
+def test_cfl_one_is_stable_on_other_shapes(minifr, name):
+    for cfl, status in [(1, 0), (4, 1)]:
+        settings = support.overrides(case.ENDLESS | case.CFL | {f"{TIME}.cfl": cfl})
+        minifr("run", *support.reference_files(name), *settings, "--steps", 150, status=status)
 
 
 def test_check_predicts_the_first_cfl_step(tmp_path):

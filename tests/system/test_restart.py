@@ -50,7 +50,9 @@ def test_a_finished_run_goes_further(tmp_path, controller):
     unbroken = case.run(tmp_path / "whole", settings)
     finished = case.run(tmp_path, settings | {f"{TIME}.tend": 0.3})
     assert pick(case.restart(tmp_path, "out-3.pyfrs")) == pick(finished)
-    assert pick(case.restart(tmp_path, "out-3.pyfrs", "--set", f"{TIME}.tend=0.6")) == pick(unbroken)
+    assert pick(case.restart(tmp_path, "out-3.pyfrs", "--set", f"{TIME}.tend=0.6")) == pick(
+        unbroken
+    )
 
 
 def test_another_layout_and_precision(tmp_path, minifr):
@@ -87,6 +89,13 @@ def test_a_file_with_only_pyfrs_bookkeeping(tmp_path):
     edit_stats(path, lambda text: re.sub(r"\[minifr[^[]*", "", text))
     assert pick(case.restart(tmp_path, path)) == pick(unbroken)
     assert case.solutions(tmp_path) == [f"out-{n}.pyfrs" for n in range(6)]
+
+
+def test_an_edited_time_starts_the_clock_afresh(tmp_path):
+    case.run(tmp_path, case.writer(0.025) | {f"{TIME}.tend": 0.05})
+    edit_stats(tmp_path / "out-2.pyfrs", lambda text: text.replace("tcurr = 0.05", "tcurr = 0"))
+    report = case.restart(tmp_path, "out-2.pyfrs", "case.ini")
+    assert (report["steps"], report["time"]) == (60, 0.6)
 
 
 def start_endless(folder, settings=None, ranks=1):

@@ -41,7 +41,8 @@ def test_report(tmp_path):
     assert len(report["mesh_uuid"]) == 36
     assert report["ns_per_point"] == pytest.approx(1e9 * report["loop_seconds"] / (270 * 240))
     assert report["gdofs"] == pytest.approx(4 / report["ns_per_point"])
-    assert set(report["phases"]) == set(["flux", "update", "boundary", "pack", "wait", "reduction", "output"])
+    phases = {"flux", "update", "boundary", "pack", "wait", "reduction", "output"}
+    assert set(report["phases"]) == phases
     for spread in (*report["phases"].values(), report["halo_bytes"]):
         assert 0 < spread["min"] <= spread["mean"] <= spread["max"]
     assert report["exposed_wait_seconds"] == report["phases"]["wait"]["max"]
@@ -64,7 +65,8 @@ def test_output_changes_neither_the_solution_nor_the_case_hash(tmp_path):
     written = case.run(tmp_path, settings)
     numbered = [f"out-{n}.pyfrs" for n in range(4)]
     assert case.solutions(tmp_path) == [*numbered, "t0.00.pyfrs", "t0.30.pyfrs", "t0.60.pyfrs"]
-    assert [case.stats(tmp_path / name)["tcurr"] for name in numbered] == ["0.0", "0.2", "0.4", "0.6"]
+    times = [case.stats(tmp_path / name)["tcurr"] for name in numbered]
+    assert times == ["0.0", "0.2", "0.4", "0.6"]
     for key in ("checksum", "case_hash", "steps"):
         assert written[key] == plain[key]
     assert case.run(tmp_path, {"soln-ics.v": 0})["case_hash"] != plain["case_hash"]
