@@ -30,12 +30,14 @@ CPU_KERNEL(traces, ElementArguments)
 /* The backend calls NAME_ahead a little before NAME, with the same range. */
 CPU_KERNEL(flux_ahead, ElementArguments)
 {
+    prefetch_begin_launch(&workspace->ahead);
     for (int element = first; element < first + count; element += LANES)
         lookahead_flux(&workspace->ahead, args, element);
 }
 
 CPU_KERNEL(update_ahead, ElementArguments)
 {
+    prefetch_begin_launch(&workspace->ahead);
     for (int element = first; element < first + count; element += LANES)
         lookahead_update(&workspace->ahead, args, element);
 }

@@ -110,7 +110,8 @@ KERNEL_FUNCTION void line_trace(Face face, Tile in, int variables, Tile out, Pre
 {
     const double *weights = line_trace_table[face.index][0];
     for (int q = 0; q < LINES; q++) {
-        if (variables == VARIABLES)
+        /* Only curved elements have so much to fetch that the gradient's traces must help. */
+        if (variables == VARIABLES || GEOMETRY == GEOMETRY_CURVED)
             prefetch_step(ahead);
         const Tile line = line_at(in, face.axis, q);
         EACH (v, variables) {

@@ -4,6 +4,16 @@
 
 #include "kernels/cpu/tile.h"
 
+/* Drops what is still queued for launches that have run: a queue that lagged would only do harm. */
+KERNEL_FUNCTION void prefetch_begin_launch(Prefetcher *ahead)
+{
+    if ((int)(ahead->starts[0] - ahead->taken) > 0)
+        ahead->taken = ahead->starts[0];
+    EACH (i, LOOKAHEAD - 1)
+        ahead->starts[i] = ahead->starts[i + 1];
+    ahead->starts[LOOKAHEAD - 1] = ahead->added;
+}
+
 /* If the queue is full, its oldest stream is lost, which costs only time. */
 KERNEL_FUNCTION void prefetch_add(Prefetcher *ahead, Field field, int item)
 {

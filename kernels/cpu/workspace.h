@@ -4,7 +4,10 @@
 #include "kernels/reduction.h"
 
 /* The scratch holds a batch of p = 7 hexes; only the part that a kernel uses is ever touched. */
-enum { SCRATCH_BYTES = 3 << 20, MAX_STREAMS = 512 };
+enum { SCRATCH_BYTES = 3 << 20 };
+
+/* A launch is announced, and its data queued, LOOKAHEAD launches before it runs. */
+enum { LOOKAHEAD = 2, MAX_STREAMS = 512 };
 
 /* One batch of one field, in steps of a few vectors. */
 typedef struct {
@@ -17,7 +20,8 @@ typedef struct {
 typedef struct {
     Stream now;
     unsigned taken, added;
-    int latest_flux; /* the element of the last flux pass that was announced */
+    unsigned starts[LOOKAHEAD]; /* `added` at the latest announcements, the oldest first */
+    int latest_flux;            /* the element of the last flux pass that was announced */
     Stream waiting[MAX_STREAMS];
 } Prefetcher;
 

@@ -13,7 +13,7 @@
 #include "base/macros.h"
 #include "kernels/cpu/workspace.h"
 
-enum { LOOKAHEAD = 2, LAUNCHES_BETWEEN_POLLS = 16 };
+enum { LAUNCHES_BETWEEN_POLLS = 16 };
 
 struct Module {
     const char *key; /* its source and parameters */
