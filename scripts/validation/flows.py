@@ -15,6 +15,7 @@ class Flow:
     exact: Callable[[str], dict[str, str]]  # the primitive variables at a time, itself a text
     measured: tuple[str, ...]  # the error is the L2 norm of these together
     time_step: Callable[[float], float]  # from the cell size over (order + 1)^2
+    riemann_solver: str = "hllc"
     extra: str = ""  # more sections of the config
 
 
@@ -66,6 +67,7 @@ COUETTE = Flow(
     exact=couette_solution,
     measured=("rho", "u", "v", "p"),
     time_step=lambda spacing: min(0.5 * spacing, 15 * spacing**2),
+    riemann_solver="rusanov",  # which lets no mass through an isothermal wall
     extra="""
 [soln-bcs-ymin]
 type = no-slp-isot-wall
@@ -106,7 +108,7 @@ system = {flow.system}
 order = {order}
 
 [solver-interfaces]
-riemann-solver = hllc
+riemann-solver = {flow.riemann_solver}
 
 [solver-time-integrator]
 scheme = rk45
