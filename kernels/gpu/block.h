@@ -9,11 +9,10 @@ enum {
     ELEMENTS = BLOCK_ELEMENTS(POINTS, sizeof(real), WARP_SIZE),
     THREADS = ELEMENTS * POINTS,
 
-    /* In `aos` neighbouring threads move different variables, which this puts in different banks.
-     */
-    SKEW = LAYOUT_K == 1 && !LAYOUT_BY_VARIABLE ? 3 : 0,
-    VOLUME_VALUES = VARIABLES * (THREADS + SKEW),
-    SURFACE_VALUES = VARIABLES * (ELEMENTS * ALL_FACE_POINTS + SKEW)
+    /* In `aos` a point's variables lie together here too, at an odd stride to spread the banks. */
+    POINT_VALUES = LAYOUT_K == 1 && !LAYOUT_BY_VARIABLE ? VARIABLES | 1 : VARIABLES,
+    VOLUME_VALUES = ELEMENTS * POINTS * POINT_VALUES,
+    SURFACE_VALUES = ELEMENTS * ALL_FACE_POINTS * POINT_VALUES
 };
 
 /* A gradient or a flux goes through shared memory whole if it fits beside the state, and otherwise
@@ -21,9 +20,8 @@ enum {
 constexpr bool STAGES_WHOLE = (1 + DIMENSIONS) * VOLUME_VALUES * sizeof(real) <= SHARED_BYTES;
 constexpr int STAGED_DIRECTIONS = STAGES_WHOLE ? DIMENSIONS : 1;
 
-/* One element's view of VARIABLES values at each of some points, in shared memory. Like the
- * threads, the values are ordered by lane or by point, so that a warp's accesses fall in different
- * banks. */
+/* One element's view of VARIABLES values at each of some points, in shared memory. What runs
+ * fastest in the layout does so here, which puts a warp's accesses in different banks. */
 typedef struct {
     real *data;
     int point_stride, variable_stride;
@@ -43,10 +41,13 @@ KERNEL_FUNCTION Thread thread_of_block(int first)
 
 KERNEL_FUNCTION Tile tile_over(real *memory, int points, Thread thread)
 {
-    const int by_lane = launch_lanes_are_adjacent(kernel_layout());
-    const Tile tile = {memory + thread.own.lane * (by_lane ? 1 : points), by_lane ? ELEMENTS : 1,
-                       ELEMENTS * points + SKEW};
-    return tile;
+    const int lane = thread.own.lane;
+    const Tile by_lane = {memory + lane, ELEMENTS, ELEMENTS * points};
+    const Tile by_point = {memory + lane * points, 1, ELEMENTS * points};
+    const Tile by_variable = {memory + lane * points * POINT_VALUES, POINT_VALUES, 1};
+    if (launch_lanes_are_adjacent(kernel_layout()))
+        return by_lane;
+    return launch_variables_are_adjacent(kernel_layout()) ? by_variable : by_point;
 }
 
 KERNEL_FUNCTION real *tile_at(Tile tile, int point, int variable)

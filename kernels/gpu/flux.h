@@ -125,19 +125,37 @@ KERNEL_FUNCTION Gradient trace_gradient(const FluxBlock *block, const FluxPoint 
     return gradient;
 }
 
-KERNEL_FUNCTION void store_share(const FluxBlock *block, const FluxPoint *at,
-                                 const Gradient *gradient)
+/* A share that still lacks its viscous part. */
+typedef struct {
+    State own;
+    Normal normal;
+    real values[VARIABLES];
+} Share;
+
+KERNEL_FUNCTION Share share_begin(const FluxBlock *block, const FluxPoint *at)
 {
+    real own[VARIABLES], other[VARIABLES];
+    read_both_traces(block, at, own, other);
     Face face = at->face;
     face.axis = ANY_AXIS; /* the physics can make use of it only as a constant */
-    const Normal normal = metric_normal(block->args, block->thread.element, face, at->point);
-    real own[VARIABLES], other[VARIABLES], share[VARIABLES];
-    read_both_traces(block, at, own, other);
-    interface_share(own, other, gradient, &normal, at->link.side == SIDE_LEFT,
-                    real_splat(interface_weight(at->link.side)), share);
-    flux_point_store(at, flux_point_fields(block->args, at).shares, share);
+    Share share = {state_from_conserved(own),
+                   metric_normal(block->args, block->thread.element, face, at->point),
+                   {}};
+    interface_begin_share(&share.own, other, &share.normal, at->link.side == SIDE_LEFT,
+                          share.values);
+    return share;
 }
 
+KERNEL_FUNCTION void share_end(const FluxBlock *block, const FluxPoint *at,
+                               const Gradient *gradient, Share *share)
+{
+    share->normal.axis = ANY_AXIS; /* as it was; restated for the compiler */
+    interface_end_share(&share->own, gradient, &share->normal,
+                        real_splat(interface_weight(at->link.side)), share->values);
+    flux_point_store(at, flux_point_fields(block->args, at).shares, share->values);
+}
+
+/* A boundary gets the gradient instead, and its own kernel forms the flux. */
 KERNEL_FUNCTION void form_shares(const FluxBlock *block, const Gradient *own_gradient)
 {
 #pragma unroll 1
@@ -145,17 +163,20 @@ KERNEL_FUNCTION void form_shares(const FluxBlock *block, const Gradient *own_gra
         const int index = first + block->thread.own.point;
         const FluxPoint at = flux_point_of(block->args, block->thread.element, index);
         const int is_active = index < ALL_FACE_POINTS && interface_is_active(at.link.side);
+        const int gives = is_active && at.link.side != SIDE_BOUNDARY;
         if (STAGES_WHOLE && !is_active)
             continue;
-        Gradient gradient;
-        if (VISCOUS)
-            gradient = trace_gradient(block, &at, is_active, own_gradient);
+        Share share;
+        if (gives)
+            share = share_begin(block, &at);
+        const Gradient gradient =
+            VISCOUS ? trace_gradient(block, &at, is_active, own_gradient) : Gradient{};
         const FaceFields fields = flux_point_fields(block->args, &at);
-        if (is_active && VISCOUS && at.link.side == SIDE_BOUNDARY)
+        if (gives)
+            share_end(block, &at, &gradient, &share);
+        else if (is_active)
             store_gradient(fields.gradients, at.link.slot - fields.first_boundary_slot, at.point,
                            &gradient);
-        else if (is_active)
-            store_share(block, &at, &gradient);
     }
 }
 

@@ -68,11 +68,25 @@ static void run(Work *work)
     }
 }
 
+/* What the work before a mark waits for, and has not got yet; the last such, if there are several.
+ */
+static Mark last_awaited(Mark mark)
+{
+    Mark awaited = {NULL, 0};
+    const Work *work = mark.stream->first;
+    for (long long i = mark.stream->finished; i < mark.count; i++, work = work->next)
+        if (work->kind == WAIT && !is_reached(work->awaited))
+            awaited = work->awaited;
+    return awaited;
+}
+
+/* Other streams go first, so that they overtake all the work here that they do not wait for. */
 static void run_until(Mark mark)
 {
     if (is_reached(mark))
         return;
     memory_open();
+    run_until(last_awaited(mark));
     while (!is_reached(mark)) {
         Work *work = mark.stream->first;
         run(work);

@@ -20,6 +20,15 @@ LAYOUTS = ["aosoa", "aos", "soa", "element", "aosoa:2", "aosoa:32", "aosoa:8:32"
 FLOW = support.reference_files("periodic/ns-hex-p3")[1]
 
 
+def sheared_hexes(folder):
+    """Writes a mesh of affine hexes that are not aligned with the axes, which no reference has."""
+    lines = support.reference_files("periodic/ns-hex-p3")[0].read_text().splitlines()
+    for i in range(lines.index("$Nodes") + 2, lines.index("$EndNodes")):
+        tag, x, y, z = map(float, lines[i].split())
+        lines[i] = f"{tag:.0f} {x + y / 4} {y - z / 8} {z + x / 8}"
+    (folder / "sheared.msh").write_text("\n".join(lines) + "\n")
+
+
 @functools.cache
 def is_built(backend):
     return bool(re.search(rf"^{backend} +built", support.run(STANDIN, "info").stdout, re.M))

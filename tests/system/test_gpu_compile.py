@@ -6,12 +6,12 @@ import re
 import pytest
 
 import support
-from gpu_support import FLOW, TEST_ALL, require
+from gpu_support import FLOW, TEST_ALL, require, sheared_hexes
 
 ARCHS = ["sm_80", "sm_90", "gfx90a", "gfx1030"]
 CASES = {
     "box": ("box:2x2x2", FLOW),
-    "hex": support.reference_files("periodic/ns-hex-p3"),
+    "sheared-hex": ("sheared.msh", FLOW),
     "curved-hex": support.reference_files("periodic/ns-hex-p3-curved"),
     "duct": support.reference_files("boundaries/duct-hex-p2"),
     "quad": support.reference_files("boundaries/supersonic-quad-p2"),
@@ -53,6 +53,11 @@ def backend_of(arch):
     return "cuda" if arch.startswith("sm_") else "hip"
 
 
+@pytest.fixture(autouse=True)
+def _sheared_mesh(tmp_path):
+    sheared_hexes(tmp_path)
+
+
 @pytest.fixture(scope="module")
 def cache(tmp_path_factory):
     """Starts empty, so that these tests really compile, and shares the small modules."""
@@ -83,9 +88,25 @@ def test_the_kernels_compile_without_warnings(minifr, cache, name, order, precis
     assert any(b"\x7fELF" in code and b"flux_shape" in code for code in objects)
 
 
-@pytest.mark.parametrize("name", ["box", "hex", "curved-hex"])
-def test_order_3_hexes_in_double_precision_spill_nothing_on_sm_90(minifr, cache, name):
-    log = precompile(minifr, cache, name, "sm_90", flags="--ptxas-options=-v").stderr
+def spill_cases():
+    if not TEST_ALL:
+        return [
+            ("box", "rusanov", 0.5, "aosoa"),
+            ("sheared-hex", "roe", 0, "aosoa"),
+            ("curved-hex", "hllc", 0.5, "aosoa"),
+        ]
+    meshes, solvers = ["box", "sheared-hex", "curved-hex"], ["rusanov", "hll", "hllc", "roe"]
+    return [
+        *itertools.product(meshes, solvers, [0.5, 0], ["aosoa"]),
+        *itertools.product(meshes, ["rusanov"], [0.5], ["aos", "soa", "element", "aosoa:32:all"]),
+    ]
+
+
+@pytest.mark.parametrize(("name", "solver", "beta", "layout"), spill_cases())
+def test_order_3_double_hexes_spill_nothing_on_sm_90(minifr, cache, name, solver, beta, layout):
+    settings = {"solver-interfaces.riemann-solver": solver, "solver-interfaces.ldg-beta": beta}
+    arguments = [*support.overrides(settings), "--layout", layout]
+    log = precompile(minifr, cache, name, "sm_90", *arguments, flags="--ptxas-options=-v").stderr
     for kernel in ("traces", "flux", "update"):
         (usage,) = re.findall(rf"Function properties for {kernel}\n(.*)", log)
         assert " 0 bytes stack frame, 0 bytes spill stores, 0 bytes spill loads" in usage

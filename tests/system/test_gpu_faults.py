@@ -23,7 +23,7 @@ BARRIERS = [
 
 @pytest.fixture(scope="module")
 def outcome(tmp_path_factory):
-    """The checksum of a short run with a fault injected, or None if the run fails."""
+    """The checksum and integrals of a short run with a fault injected, or None if it fails."""
 
     @functools.cache
     def run(fault, case, ranks=1, aware=False):
@@ -31,9 +31,10 @@ def outcome(tmp_path_factory):
         arguments = ["box:4x3x2", FLOW, *case, *CUDA.arguments(aware), "--steps", 1]
         options = {"ranks": ranks, "env": CUDA.environment(aware, skip=fault), "status": None}
         result = support.run(folder, "run", *arguments, "--report", "report.json", **options)
-        return (
-            None if result.returncode else support.read_report(folder / "report.json")["checksum"]
-        )
+        if result.returncode:
+            return None
+        checksum = support.read_report(folder / "report.json")["checksum"]
+        return checksum, (folder / "integrals.csv").read_text()
 
     return run
 

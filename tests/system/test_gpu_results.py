@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 import support
-from gpu_support import CUDA, FLOW, HIP, LAYOUTS, NARROW_HIP, STANDIN, TEST_ALL
+from gpu_support import CUDA, FLOW, HIP, LAYOUTS, NARROW_HIP, STANDIN, TEST_ALL, sheared_hexes
 
 # Device, layout, and whether MPI takes device pointers. Each device meets each halo path, and each
 # layout meets both backends.
@@ -60,6 +60,7 @@ def test_reference_case_on_one_and_three_ranks(tmp_path, name, device, layout, h
 
 MESHES = {
     "hex": ("box:3x2x2", FLOW),
+    "sheared-hex": ("sheared.msh", FLOW),
     "quad": ("box:5x4", support.reference_files("periodic/ns-quad-p4-lobatto")[1]),
     "pri": support.reference_files("simplex/ns-pri-hex-p2"),
     "tet": support.reference_files("simplex/ns-tet-p3"),
@@ -71,12 +72,14 @@ def order_runs():
     """The reference cases have no single precision, and no order above 5."""
     if not TEST_ALL:
         return [
-            ("hex", 1, "single", HIP, "aosoa"),
+            ("sheared-hex", 1, "single", HIP, "aosoa"),
             ("hex", 7, "double", CUDA, "aos"),
             ("quad", 7, "single", CUDA, "element"),
             ("tet", 6, "double", NARROW_HIP, "aosoa"),
         ]
-    cases = [(shape, p) for shape in MESHES for p in range(1, 8 if shape in ("hex", "quad") else 7)]
+    cases = [
+        (shape, p) for shape in MESHES for p in range(1, 7 if shape in ("pri", "tet", "tri") else 8)
+    ]
     devices, layouts = itertools.cycle([CUDA, HIP, NARROW_HIP]), itertools.cycle(LAYOUTS[:5])
     return [
         (*case, precision, next(devices), next(layouts))
@@ -86,7 +89,7 @@ def order_runs():
 
 
 @pytest.mark.parametrize(("shape", "order", "precision", "device", "layout"), order_runs(), ids=str)
-def test_every_point_agrees_with_the_cpu(minifr, shape, order, precision, device, layout):
+def test_every_point_agrees_with_the_cpu(minifr, tmp_path, shape, order, precision, device, layout):
     def run(name, *arguments, env):
         settings = {
             "solver.order": order,
@@ -100,6 +103,7 @@ def test_every_point_agrees_with_the_cpu(minifr, shape, order, precision, device
             "run", *MESHES[shape], *support.overrides(settings), *arguments, env=env, timeout=600
         )
 
+    sheared_hexes(tmp_path)
     run("gpu", *device.arguments(), "--layout", layout, env=device.environment())
     run("cpu", env={"MINIFR_CFLAGS": "-O0"})
     tolerance = 1e-12 if precision == "double" else 1e-5
