@@ -120,6 +120,9 @@ bool case_read(Case *setup, Ini *ini, const MeshFacts *mesh, Error *error);
 
 void case_free(Case *setup);
 
+/* The stored config with another dt. */
+const char *case_text_with_step(Arena *arena, const Case *setup, double dt);
+
 /* As a config spells them. */
 const char *case_scheme_name(Scheme scheme);
 const char *case_controller_name(ControllerType controller);

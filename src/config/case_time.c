@@ -1,4 +1,6 @@
 /* [solver-time-integrator] */
+#include <string.h>
+
 #include "base/macros.h"
 #include "config/case_parts.h"
 
@@ -67,12 +69,22 @@ static void read_steps(Reader *reader, TimeSettings *time)
     if (time->dt_max < time->dt_min)
         reader_fail(reader, "dt-max", "%g is below dt-min, %g", time->dt_max, time->dt_min);
 
-    const NumberText longest = words_number(time->dt_max);
-    const char *fallback = time->controller == CONTROLLER_CFL ? longest.text : NULL;
-    time->dt = reader_number(reader, "dt", fallback, POSITIVE);
+    time->dt = time->dt_max;
+    if (time->controller != CONTROLLER_CFL || reader_has(reader, "dt"))
+        time->dt = reader_number(reader, "dt", NULL, POSITIVE);
     if (time->dt < time->dt_min)
         reader_fail(reader, "dt", "%g is below dt-min, %g; lower dt-min too", time->dt,
                     time->dt_min);
+}
+
+/* read_steps stores dt, if at all, on the line after dt-max. */
+const char *case_text_with_step(Arena *arena, const Case *setup, double dt)
+{
+    const char *section = strstr(setup->text, "\n[solver-time-integrator]\n");
+    const char *line = strchr(strstr(section, "\ndt-max = ") + 1, '\n') + 1;
+    const char *rest = words_after(line, "dt = ") ? strchr(line, '\n') + 1 : line;
+    return arena_printf(arena, "%.*sdt = %s\n%s", (int)(line - setup->text), setup->text,
+                        words_number(dt).text, rest);
 }
 
 void case_read_time(Reader *reader, TimeSettings *time)

@@ -56,10 +56,12 @@ json_t *report_text(const char *text)
     return string ? string : json_string("(not UTF-8)");
 }
 
-/* Of the config's lines, in any order, but for those on output and hardware. */
+/* Of the config's lines, in any order, but for those on output and hardware, and for the dt that
+ * the cfl controller leaves in a solution file. */
 static uint64_t hash_case(const Case *setup)
 {
     uint64_t hash = setup->single_precision, section = 0;
+    const bool has_own_dt = setup->time.controller == CONTROLLER_CFL;
     bool counts = false;
     for (const char *line = setup->text; *line; line += strspn(line, "\n")) {
         const size_t length = strcspn(line, "\n");
@@ -67,7 +69,7 @@ static uint64_t hash_case(const Case *setup)
             section = XXH3_64bits(line, length);
             counts = !words_after(line, "[soln-plugin-") && !words_after(line, "[soln-output") &&
                      !words_after(line, "[backend");
-        } else if (counts) {
+        } else if (counts && !(has_own_dt && words_after(line, "dt = "))) {
             hash += XXH3_64bits_withSeed(line, length, section);
         }
         line += length;

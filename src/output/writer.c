@@ -52,10 +52,14 @@ static bool write_file(Writer *writer, const char *path, const Clock *clock, Err
     const double began = MPI_Wtime();
     Arena arena = {0};
     const char *stats = bookmark_print(&arena, &(Bookmark){*clock, writer->numbers}, solver->setup);
+    /* PyFR has no cfl controller, and carries on at the stored dt. */
+    Case setup = *solver->setup;
+    if (setup.time.controller == CONTROLLER_CFL && clock->steps > 0)
+        setup.text = case_text_with_step(&arena, &setup, clock->dt);
     HostSolution solution = solver_new_host_solution(solver, &arena);
     solver_download(solver, &solution);
-    const bool ok = solution_file_write(path, solver->mesh, solver->setup, &solution, stats,
-                                        solver->comm, error);
+    const bool ok =
+        solution_file_write(path, solver->mesh, &setup, &solution, stats, solver->comm, error);
     arena_free(&arena);
     if (ok) {
         writer->latest_path = path;

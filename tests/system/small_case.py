@@ -84,8 +84,13 @@ def solutions(folder):
     return sorted(path.name for path in folder.glob("*.pyfrs"))
 
 
-def stats(path):
+def stored(path, name):
+    """The "config" or the "stats" of a solution file."""
     parser = configparser.ConfigParser()
     with h5py.File(path) as file:
-        parser.read_string(file["stats"][()].decode())
-    return parser[TIME]
+        parser.read_string(file[name][()].decode())
+    return parser
+
+
+def stats(path):
+    return stored(path, "stats")[TIME]

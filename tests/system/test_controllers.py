@@ -68,6 +68,21 @@ def test_cfl_one_is_stable_on_other_shapes(minifr, name):
         minifr("run", *support.reference_files(name), *settings, "--steps", 150, status=status)
 
 
+@pytest.mark.parametrize("given", ["", "dt = 0.01"])
+def test_cfl_stores_its_latest_step_as_dt(tmp_path, given):
+    """PyFR would carry on at that step, and so does `controller = none`."""
+    config = case.CONFIG.replace("dt = 0.01", given)
+    support.run(tmp_path, *case.arguments(tmp_path, case.CFL | case.writer(0.6), config=config))
+    first, last = (case.stored(tmp_path / f"out-{n}.pyfrs", "config") for n in (0, 1))
+    assert first[TIME].get("dt") == ("0.01" if given else None)
+    dt = last[TIME].getfloat("dt")
+    assert dt == case.stored(tmp_path / "out-1.pyfrs", "stats")["minifr-clock"].getfloat("dt")
+
+    fixed = case.ENDLESS | case.LOG | {f"{TIME}.controller": "none"}
+    case.restart(tmp_path, "out-1.pyfrs", *support.overrides(fixed), "--steps", 2)
+    assert list(case.logged_steps(tmp_path)) == [dt, dt]
+
+
 def test_check_predicts_the_first_cfl_step(tmp_path):
     sutherland = {"solver.viscosity-correction": "sutherland"}
     sutherland |= {"constants.cpTref": 2, "constants.cpTs": 1}
