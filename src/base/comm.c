@@ -1,5 +1,6 @@
 #include "base/comm.h"
 
+#include <string.h>
 #include <time.h>
 
 #include "base/macros.h"
@@ -61,4 +62,12 @@ void comm_broadcast_new(Arena *arena, char **data, size_t *size, int root, MPI_C
     if (comm_rank(comm) != root)
         *data = ARENA_NEW(arena, char, *size + 1);
     comm_broadcast(*data, *size, root, comm);
+}
+
+char *comm_broadcast_text(Arena *arena, const char *text, int root, MPI_Comm comm)
+{
+    char *copy = comm_rank(comm) == root ? arena_printf(arena, "%s", text) : NULL;
+    size_t length = copy ? strlen(copy) : 0;
+    comm_broadcast_new(arena, &copy, &length, root, comm);
+    return copy;
 }

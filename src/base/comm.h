@@ -26,3 +26,6 @@ void comm_broadcast(void *data, size_t size, int root, MPI_Comm comm);
 
 /* Collective. The other ranks learn `*size` and get a copy in `arena`, followed by a NUL. */
 void comm_broadcast_new(Arena *arena, char **data, size_t *size, int root, MPI_Comm comm);
+
+/* Collective. A copy in `arena` of the root's text; the other ranks' is not read. */
+char *comm_broadcast_text(Arena *arena, const char *text, int root, MPI_Comm comm);

@@ -1,5 +1,7 @@
 #include "base/shape.h"
 
+#include <string.h>
+
 const ShapeInfo shape_info[ALL_SHAPES] = {
     [SHAPE_HEX] = {.name = "hex",
                    .dimensions = 3,
@@ -76,6 +78,25 @@ const ShapeInfo shape_info[ALL_SHAPES] = {
                     .orientation_count = 2,
                     .orientations = {{0, 1}, {1, 0}}},
 };
+
+int shape_find(const char *name)
+{
+    for (int shape = 0; shape < ELEMENT_SHAPES; shape++)
+        if (strcmp(name, shape_info[shape].name) == 0)
+            return shape;
+    return -1;
+}
+
+void shape_centre(Shape shape, double centre[3])
+{
+    const ShapeInfo *info = &shape_info[shape];
+    for (int d = 0; d < 3; d++) {
+        double sum = 0;
+        for (int v = 0; v < info->vertex_count; v++)
+            sum += info->vertices[v][d];
+        centre[d] = sum / info->vertex_count;
+    }
+}
 
 static int layer_count(Shape shape, int order)
 {

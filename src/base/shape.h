@@ -30,6 +30,12 @@ typedef struct {
 
 extern const ShapeInfo shape_info[ALL_SHAPES];
 
+/* The element shape of this name, or -1. */
+int shape_find(const char *name);
+
+/* The mean of its vertices. */
+void shape_centre(Shape shape, double centre[3]);
+
 /* The number of nodes, or solution points, of degree `order`. */
 int shape_points(Shape shape, int order);
 

@@ -8,11 +8,6 @@ static const char *const riemann_solvers[] = {[RIEMANN_RUSANOV] = "rusanov",
                                               [RIEMANN_HLLC] = "hllc",
                                               [RIEMANN_ROE] = "roe"};
 
-const char *case_riemann_solver_name(RiemannSolver solver)
-{
-    return riemann_solvers[solver];
-}
-
 InputSet case_inputs(const Case *setup, Input first, Input last)
 {
     InputSet only_3d = 1u << INPUT_Z | 1u << INPUT_W | 1u << INPUT_RHOW;

@@ -126,5 +126,3 @@ const char *case_text_with_step(Arena *arena, const Case *setup, double dt);
 /* As a config spells them. */
 const char *case_scheme_name(Scheme scheme);
 const char *case_controller_name(ControllerType controller);
-const char *case_riemann_solver_name(RiemannSolver solver);
-const char *case_boundary_name(BoundaryType type);

@@ -40,11 +40,6 @@ static const struct {
                   [BOUNDARY_ADIABATIC_WALL] = {false, 0, 0},
                   [BOUNDARY_ISOTHERMAL_WALL] = {false, 1 << GIVEN_CP_TW, VELOCITY}};
 
-const char *case_boundary_name(BoundaryType type)
-{
-    return type_names[type];
-}
-
 static BoundaryType read_type(Reader *reader, bool viscous)
 {
     int type = reader_choice(reader, "type", NULL, type_names, LENGTH(type_names));

@@ -67,9 +67,7 @@ void case_read_mesh_settings(Reader *reader, MeshSettings *settings)
         const char *name = words_after(ini->sections[i].name, "soln-bcs-");
         if (!name || strcasecmp(name, "default") == 0)
             continue;
-        char *lower = arena_printf(&ini->arena, "%s", name);
-        for (char *c = lower; *c; c++)
-            *c = (char)tolower((unsigned char)*c);
-        settings->named_boundaries[settings->named_boundary_count++] = lower;
+        settings->named_boundaries[settings->named_boundary_count++] =
+            words_lower(arena_printf(&ini->arena, "%s", name));
     }
 }

@@ -106,18 +106,11 @@ static const Expression *parse_number(Parser *parser)
     return make_number(parser, value);
 }
 
-static int find_exactly(const char *name, const char *const *names, int count)
-{
-    for (int i = 0; i < count; i++)
-        if (names[i] && strcmp(names[i], name) == 0)
-            return i;
-    return -1;
-}
-
 static const Expression *parse_call(Parser *parser, const char *name)
 {
     const char *const *functions = expression_operation_names + OP_FIRST_FUNCTION;
-    const int count = OP_COUNT - OP_FIRST_FUNCTION, found = find_exactly(name, functions, count);
+    const int count = OP_COUNT - OP_FIRST_FUNCTION,
+              found = words_find_exactly(name, functions, count);
     if (found < 0)
         return FAIL(parser, "unknown function %.60s; there are %s", name,
                     words_join(parser->arena, functions, count, "and"));
@@ -162,8 +155,8 @@ static const Expression *refuse_name(Parser *parser, const char *name, bool is_i
 static const Expression *resolve_name(Parser *parser, const char *name)
 {
     const ExpressionScope *scope = parser->scope;
-    int constant = find_exactly(name, scope->constant_names, scope->constant_count);
-    int input = find_exactly(name, expression_input_names, INPUT_COUNT);
+    int constant = words_find_exactly(name, scope->constant_names, scope->constant_count);
+    int input = words_find_exactly(name, expression_input_names, INPUT_COUNT);
     bool usable = input >= 0 && (scope->inputs >> input & 1);
 
     if (constant >= 0 && usable && !scope->constants_hide_inputs)

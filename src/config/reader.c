@@ -18,10 +18,8 @@ void reader_add_word(Arena *arena, WordList *list, const char *word)
 
 static void learn(Reader *reader, WordList *known, const char *word)
 {
-    for (int i = 0; i < known->count; i++)
-        if (strcmp(known->words[i], word) == 0)
-            return;
-    reader_add_word(&reader->stored.arena, known, word);
+    if (words_find_exactly(word, known->words, known->count) < 0)
+        reader_add_word(&reader->stored.arena, known, word);
 }
 
 bool reader_open(Reader *reader, const char *section)

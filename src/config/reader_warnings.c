@@ -13,14 +13,6 @@ static const char *const tuning_keys[] = {
 
 enum { MAX_WARNINGS = 100 };
 
-static bool is_known(const WordList *known, const char *key)
-{
-    for (int i = 0; i < known->count; i++)
-        if (strcmp(known->words[i], key) == 0)
-            return true;
-    return false;
-}
-
 static bool is_pasted(Arena *scratch, const IniSection *section, const char *key)
 {
     const char *field = arena_printf(scratch, "%%(%s)s", key);
@@ -36,7 +28,8 @@ static void warn_of_keys(Reader *reader, const IniSection *section, WordList *wa
     const WordList *known = &reader->known_keys[section - reader->ini->sections];
     for (int i = 0; i < section->entry_count && warnings->count < MAX_WARNINGS; i++) {
         const char *key = section->entries[i].key;
-        if ((reader->ini->is_stored && section->entries[i].line) || is_known(known, key) ||
+        if ((reader->ini->is_stored && section->entries[i].line) ||
+            words_find_exactly(key, known->words, known->count) >= 0 ||
             is_pasted(scratch, section, key))
             continue;
         const char *place = ini_place(scratch, reader->ini, section->entries[i].line);

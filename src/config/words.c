@@ -81,6 +81,21 @@ int words_find(const char *typed, const char *const *words, int count)
     return -1;
 }
 
+int words_find_exactly(const char *typed, const char *const *words, int count)
+{
+    for (int i = 0; i < count; i++)
+        if (words[i] && strcmp(typed, words[i]) == 0)
+            return i;
+    return -1;
+}
+
+char *words_lower(char *text)
+{
+    for (char *c = text; *c; c++)
+        *c = (char)tolower((unsigned char)*c);
+    return text;
+}
+
 const char *words_after(const char *text, const char *prefix)
 {
     size_t length = strlen(prefix);

@@ -18,6 +18,12 @@ const char *words_join(Arena *arena, const char *const *words, int count, const 
 /* The index of `typed` among the words, whatever its case, or -1. Skips NULL words. */
 int words_find(const char *typed, const char *const *words, int count);
 
+/* The same, where case matters. */
+int words_find_exactly(const char *typed, const char *const *words, int count);
+
+/* Puts the letters A to Z in lower case, in place. */
+char *words_lower(char *text);
+
 /* What follows `prefix` in `text`, whatever its case, or NULL if it starts otherwise. */
 const char *words_after(const char *text, const char *prefix);
 

@@ -61,12 +61,7 @@ static inline bool is_within(Vector a, double bound)
 static void prepare_fit(Arena *arena, Mapping *mapping)
 {
     Points nodes = points_equispaced(arena, mapping->shape, mapping->geometry_order);
-    const ShapeInfo *info = &shape_info[mapping->shape];
-    for (int d = 0; d < mapping->dimensions; d++) {
-        for (int v = 0; v < info->vertex_count; v++)
-            mapping->centre.c[d] += info->vertices[v][d];
-        mapping->centre.c[d] /= info->vertex_count;
-    }
+    shape_centre(mapping->shape, mapping->centre.c);
 
     Matrix design = matrix_zero(arena, mapping->dimensions, nodes.count);
     mapping->offsets = ARENA_NEW(arena, Vector, nodes.count);

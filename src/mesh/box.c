@@ -9,6 +9,7 @@
 #include "base/comm.h"
 #include "base/log.h"
 #include "base/memory.h"
+#include "base/sort.h"
 #include "mesh/box_cut.h"
 #include "mesh/uuid.h"
 
@@ -220,7 +221,7 @@ static void list_numbers(const Box *box, Region region, Arena *arena, Cells *cel
                     cells->numbers[cells->count++] = flatten(box->cells, cell);
     }
     if (region.count > 1)
-        mesh_sort_numbers(cells->numbers, (size_t)cells->count);
+        sort_integers(cells->numbers, (size_t)cells->count);
 }
 
 bool box_make_part(const Box *box, Mesh *mesh, MPI_Comm comm, Error *error)

@@ -19,7 +19,7 @@ struct BoxCut {
     BoxCut *sides; /* [2], or NULL until needed */
 };
 
-int64_t block_volume(Block block)
+static int64_t block_volume(Block block)
 {
     int64_t volume = 1;
     for (int d = 0; d < 3; d++)

@@ -15,7 +15,6 @@ typedef struct {
     Block *blocks;
 } Region;
 
-int64_t block_volume(Block block);
 int64_t region_volume(Region region);
 
 typedef struct BoxCut BoxCut;

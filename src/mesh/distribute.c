@@ -1,7 +1,5 @@
 #include "mesh/distribute.h"
 
-#include <string.h>
-
 #include "base/comm.h"
 #include "base/macros.h"
 
@@ -11,15 +9,11 @@ void distribute_description(Mesh *mesh, MPI_Comm comm)
     comm_broadcast(mesh->uuid, sizeof mesh->uuid, 0, comm);
     comm_broadcast(mesh->cells, sizeof mesh->cells, 0, comm); /* it has no arrays yet */
     comm_broadcast(&mesh->boundary_count, sizeof mesh->boundary_count, 0, comm);
-    bool is_root = comm_rank(comm) == 0;
-    if (!is_root)
+    if (comm_rank(comm) != 0)
         mesh->boundary_names = ARENA_NEW(&mesh->arena, const char *, mesh->boundary_count);
-    for (int b = 0; b < mesh->boundary_count; b++) {
-        char *name = (char *)mesh->boundary_names[b];
-        size_t size = is_root ? strlen(name) : 0;
-        comm_broadcast_new(&mesh->arena, &name, &size, 0, comm);
-        mesh->boundary_names[b] = name;
-    }
+    for (int b = 0; b < mesh->boundary_count; b++)
+        mesh->boundary_names[b] =
+            comm_broadcast_text(&mesh->arena, mesh->boundary_names[b], 0, comm);
 }
 
 static size_t node_bytes(Shape shape, const Cells *cells)

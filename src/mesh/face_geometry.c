@@ -9,29 +9,21 @@
 /* Of a face's shortest side. It allows for coordinates that were saved in single precision. */
 static const double RELATIVE_TOLERANCE = 1e-4;
 
-Position node_position(const WholeMesh *mesh, int64_t node)
+Vector node_position(const WholeMesh *mesh, int64_t node)
 {
-    Position position = {{0}};
+    Vector position = {{0}};
     for (int d = 0; d < mesh->dimensions; d++)
-        position.x[d] = mesh->coordinates[node * mesh->dimensions + d];
+        position.c[d] = mesh->coordinates[node * mesh->dimensions + d];
     return position;
 }
 
-double position_distance(Position a, Position b)
-{
-    double sum = 0;
-    for (int d = 0; d < 3; d++)
-        sum += (a.x[d] - b.x[d]) * (a.x[d] - b.x[d]);
-    return sqrt(sum);
-}
-
-Position face_centre(const WholeMesh *mesh, const Face *face)
+Vector face_centre(const WholeMesh *mesh, const Face *face)
 {
     const int count = face_vertex_count(face);
-    Position centre = {{0}};
+    Vector centre = {{0}};
     for (int v = 0; v < count; v++)
         for (int d = 0; d < mesh->dimensions; d++)
-            centre.x[d] += node_position(mesh, face->key.vertices[v]).x[d] / count;
+            centre.c[d] += node_position(mesh, face->key.vertices[v]).c[d] / count;
     return centre;
 }
 
@@ -41,8 +33,8 @@ double face_tolerance(const WholeMesh *mesh, const Face *face)
     double shortest = INFINITY;
     for (int a = 0; a < face_vertex_count(face); a++)
         for (int b = 0; b < a; b++)
-            shortest = fmin(shortest, position_distance(node_position(mesh, vertices[a]),
-                                                        node_position(mesh, vertices[b])));
+            shortest = fmin(shortest, vector_distance(node_position(mesh, vertices[a]),
+                                                      node_position(mesh, vertices[b])));
     return RELATIVE_TOLERANCE * shortest;
 }
 
@@ -72,10 +64,10 @@ FaceText face_cell_text(const WholeMesh *mesh, const Face *face)
     return name;
 }
 
-FaceText position_text(const WholeMesh *mesh, Position position)
+FaceText position_text(const WholeMesh *mesh, Vector position)
 {
     FaceText name;
-    const double *x = position.x;
+    const double *x = position.c;
     if (mesh->dimensions == 2)
         snprintf(name.text, sizeof name.text, "(%g, %g)", x[0], x[1]);
     else

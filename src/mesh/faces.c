@@ -49,7 +49,7 @@ static int compare_faces(const void *first, const void *second)
     const int by_key = compare_keys(&a->key, &b->key);
     if (by_key || a->shape != b->shape)
         return by_key ? by_key : a->shape - b->shape;
-    return (a->element > b->element) - (a->element < b->element);
+    return COMPARE(a->element, b->element);
 }
 
 int64_t faces_lower_bound(const OpenFaces *open, FaceKey key)
@@ -67,8 +67,7 @@ int64_t faces_lower_bound(const OpenFaces *open, FaceKey key)
 
 FaceLink *face_link(const WholeMesh *mesh, const Face *face)
 {
-    return &mesh->cells[face->shape]
-                .links[face->element * shape_info[face->shape].face_count + face->face];
+    return whole_link(mesh, face->shape, face->element, face->face);
 }
 
 static FaceLink link_to(const Face *face)

@@ -1,6 +1,7 @@
 /* The faces of a whole mesh's cells: linking those that share vertices, and what is left open. */
 #pragma once
 
+#include "element/vector.h"
 #include "mesh/whole_mesh.h"
 
 /* A face's vertices in a form that is the same from both sides: the lowest, its two neighbours in
@@ -35,15 +36,10 @@ int64_t faces_lower_bound(const OpenFaces *open, FaceKey key);
 FaceLink *face_link(const WholeMesh *mesh, const Face *face);
 void faces_join(WholeMesh *mesh, const Face *a, const Face *b);
 
-typedef struct {
-    double x[3]; /* z is 0 in 2D */
-} Position;
-
-Position node_position(const WholeMesh *mesh, int64_t node);
-double position_distance(Position a, Position b);
+Vector node_position(const WholeMesh *mesh, int64_t node);
 
 /* The mean of its vertices. */
-Position face_centre(const WholeMesh *mesh, const Face *face);
+Vector face_centre(const WholeMesh *mesh, const Face *face);
 
 /* How close two points on this face must be to count as one. */
 double face_tolerance(const WholeMesh *mesh, const Face *face);
@@ -57,4 +53,4 @@ typedef struct {
     char text[64];
 } FaceText;
 FaceText face_cell_text(const WholeMesh *mesh, const Face *face);
-FaceText position_text(const WholeMesh *mesh, Position position);
+FaceText position_text(const WholeMesh *mesh, Vector position);

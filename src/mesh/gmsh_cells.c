@@ -13,8 +13,7 @@ static const double FLATNESS = 1e-8;
 
 static int compare_tags(const void *a, const void *b)
 {
-    const int64_t first = ((const GmshNode *)a)->tag, second = ((const GmshNode *)b)->tag;
-    return (first > second) - (first < second);
+    return COMPARE(((const GmshNode *)a)->tag, ((const GmshNode *)b)->tag);
 }
 
 static bool sort_nodes(GmshFile *file, Error *error)

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/macros.h"
+#include "config/words.h"
 
 static void refuse_version(Scanner *scanner, double version)
 {
@@ -53,11 +54,7 @@ static const char *read_name(Arena *arena, Scanner *scanner)
             scanner_fail(scanner, "the name has no closing quote");
         line = (Span){line.text + 1, closing ? (int)(closing - line.text) - 1 : 0};
     }
-    char *name = arena_printf(arena, "%.*s", line.length, line.text);
-    for (char *c = name; *c; c++)
-        if (*c >= 'A' && *c <= 'Z')
-            *c += 'a' - 'A';
-    return name;
+    return words_lower(arena_printf(arena, "%.*s", line.length, line.text));
 }
 
 static void read_names(GmshFile *file, Scanner *scanner)

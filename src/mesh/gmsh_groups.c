@@ -5,6 +5,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/macros.h"
 #include "mesh/gmsh_cells.h"
 
 /* The file's word that an open face is in a physical group. */
@@ -21,23 +22,17 @@ typedef struct {
 } Label;
 typedef LIST(Label) Labels;
 
-static int compare_ints(int a, int b)
-{
-    return (a > b) - (a < b);
-}
-
 static int compare_memberships(const void *first, const void *second)
 {
     const GmshMembership *a = first, *b = second;
     if (a->dimensions != b->dimensions)
-        return compare_ints(a->dimensions, b->dimensions);
-    return a->entity != b->entity ? compare_ints(a->entity, b->entity)
-                                  : compare_ints(a->group, b->group);
+        return COMPARE(a->dimensions, b->dimensions);
+    return a->entity != b->entity ? COMPARE(a->entity, b->entity) : COMPARE(a->group, b->group);
 }
 
 static int compare_label_tags(const void *a, const void *b)
 {
-    return compare_ints(((const Label *)a)->tag, ((const Label *)b)->tag);
+    return COMPARE(((const Label *)a)->tag, ((const Label *)b)->tag);
 }
 
 static int compare_label_names(const void *a, const void *b)

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/macros.h"
 #include "mesh/gmsh_cells.h"
 #include "mesh/gmsh_groups.h"
 #include "mesh/periodic.h"
@@ -23,7 +24,7 @@ static int compare_named_faces(const void *first, const void *second)
 {
     const NamedFace *a = first, *b = second;
     const int by_pair = compare_pairs(a, b);
-    return by_pair ? by_pair : (a->face > b->face) - (a->face < b->face);
+    return by_pair ? by_pair : COMPARE(a->face, b->face);
 }
 
 static void take_face(FaceList *side, Arena *arena, GroupedFaces *faces, int64_t index)

@@ -149,21 +149,16 @@ double scanner_double(Scanner *scanner, const char *what)
     return value;
 }
 
-bool scanner_has_room(Scanner *scanner, int64_t count, const char *items, int numbers_each)
+int64_t scanner_count(Scanner *scanner, const char *items, int numbers_each)
 {
+    const int64_t count = scanner_size(scanner, "a count");
     const int64_t fewest_bytes = (int64_t)numbers_each * (scanner->binary ? 4 : 2);
     if (count > (scanner->end - scanner->at) / fewest_bytes)
         scanner_fail(scanner,
                      "the rest of the file is too short for %" PRId64
                      " %s; it is cut short or damaged",
                      count, items);
-    return !scanner->failed;
-}
-
-int64_t scanner_count(Scanner *scanner, const char *items, int numbers_each)
-{
-    int64_t count = scanner_size(scanner, "a count");
-    return scanner_has_room(scanner, count, items, numbers_each) ? count : 0;
+    return scanner->failed ? 0 : count;
 }
 
 void scanner_begin_record(Scanner *scanner)

@@ -39,7 +39,6 @@ double scanner_double(Scanner *scanner, const char *what);
 
 /* A number of `items`, each of at least `numbers_each` numbers, that the file has room for. */
 int64_t scanner_count(Scanner *scanner, const char *items, int numbers_each);
-bool scanner_has_room(Scanner *scanner, int64_t count, const char *items, int numbers_each);
 
 /* In text, the numbers between these two must make up one line. */
 void scanner_begin_record(Scanner *scanner);

@@ -3,16 +3,14 @@
 #include <string.h>
 
 #include "element/basis.h"
+#include "element/vector.h"
 #include "mesh/gmsh_types.h"
 
 /* [dimensions][nodes]: the derivatives of the nodes' basis functions at the centre. */
 static const double *centre_slopes(Arena *arena, Shape shape, int order)
 {
-    const ShapeInfo *info = &shape_info[shape];
-    double centre[1][3] = {{0}};
-    for (int v = 0; v < info->vertex_count; v++)
-        for (int d = 0; d < 3; d++)
-            centre[0][d] += info->vertices[v][d] / info->vertex_count;
+    double centre[1][3];
+    shape_centre(shape, centre[0]);
     return basis_derivatives(arena, shape, order, points_equispaced(arena, shape, order),
                              (Points){.count = 1, .positions = centre});
 }
@@ -22,15 +20,13 @@ static double centre_jacobian(const WholeMesh *mesh, const int64_t *nodes, int w
 {
     const int dimensions = mesh->dimensions;
     const double *origin = mesh->coordinates + nodes[0] * dimensions;
-    double a[3][3] = {[2][2] = dimensions == 2};
+    Vector tangents[3] = {[2] = {{0, 0, dimensions == 2}}};
     for (int n = 1; n < width; n++)
         for (int i = 0; i < dimensions; i++)
             for (int d = 0; d < dimensions; d++)
-                a[i][d] += slopes[i * width + n] *
-                           (mesh->coordinates[nodes[n] * dimensions + d] - origin[d]);
-    return a[0][0] * (a[1][1] * a[2][2] - a[1][2] * a[2][1]) -
-           a[0][1] * (a[1][0] * a[2][2] - a[1][2] * a[2][0]) +
-           a[0][2] * (a[1][0] * a[2][1] - a[1][1] * a[2][0]);
+                tangents[i].c[d] += slopes[i * width + n] *
+                                    (mesh->coordinates[nodes[n] * dimensions + d] - origin[d]);
+    return vector_dot(tangents[0], vector_cross(tangents[1], tangents[2]));
 }
 
 /* Fills mirror[n] with the node whose x and y indices are node n's y and x. */

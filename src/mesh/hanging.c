@@ -11,49 +11,37 @@ typedef struct {
     int64_t index;
     double tolerance;
     int vertex_count, node_count;
-    Position vertices[4], nodes[MAX_FACE_NODES];
+    Vector vertices[4], nodes[MAX_FACE_NODES];
 } Target;
 
-static Position minus(Position a, Position b)
+static bool on_segment(Vector point, Vector a, Vector b, double tolerance)
 {
-    return (Position){{a.x[0] - b.x[0], a.x[1] - b.x[1], a.x[2] - b.x[2]}};
+    const Vector along = vector_subtract(b, a), offset = vector_subtract(point, a),
+                 aside = vector_cross(along, offset);
+    return vector_dot(offset, along) > 0 && vector_dot(offset, along) < vector_dot(along, along) &&
+           vector_dot(aside, aside) <= tolerance * tolerance * vector_dot(along, along);
 }
 
-static double dot(Position a, Position b)
+static bool on_triangle(Vector point, Vector a, Vector b, Vector c, double tolerance)
 {
-    return a.x[0] * b.x[0] + a.x[1] * b.x[1] + a.x[2] * b.x[2];
-}
-
-static Position cross(Position a, Position b)
-{
-    return (Position){{a.x[1] * b.x[2] - a.x[2] * b.x[1], a.x[2] * b.x[0] - a.x[0] * b.x[2],
-                       a.x[0] * b.x[1] - a.x[1] * b.x[0]}};
-}
-
-static bool on_segment(Position point, Position a, Position b, double tolerance)
-{
-    const Position along = minus(b, a), offset = minus(point, a), aside = cross(along, offset);
-    return dot(offset, along) > 0 && dot(offset, along) < dot(along, along) &&
-           dot(aside, aside) <= tolerance * tolerance * dot(along, along);
-}
-
-static bool on_triangle(Position point, Position a, Position b, Position c, double tolerance)
-{
-    const Position corners[3] = {a, b, c}, normal = cross(minus(b, a), minus(c, a));
-    bool inside = fabs(dot(minus(point, a), normal)) < tolerance * sqrt(dot(normal, normal));
+    const Vector corners[3] = {a, b, c},
+                 normal = vector_cross(vector_subtract(b, a), vector_subtract(c, a));
+    bool inside = fabs(vector_dot(vector_subtract(point, a), normal)) <
+                  tolerance * sqrt(vector_dot(normal, normal));
     for (int i = 0; i < 3; i++) {
-        const Position from = corners[i], to = corners[(i + 1) % 3];
+        const Vector from = corners[i], to = corners[(i + 1) % 3];
         if (on_segment(point, from, to, tolerance))
             return true;
-        inside &= dot(cross(minus(to, from), minus(point, from)), normal) > 0;
+        inside &= vector_dot(vector_cross(vector_subtract(to, from), vector_subtract(point, from)),
+                             normal) > 0;
     }
     return inside;
 }
 
-static bool is_among(Position point, const Position *positions, int count, double tolerance)
+static bool is_among(Vector point, const Vector *positions, int count, double tolerance)
 {
     for (int i = 0; i < count; i++)
-        if (position_distance(point, positions[i]) <= tolerance)
+        if (vector_distance(point, positions[i]) <= tolerance)
             return true;
     return false;
 }
@@ -62,12 +50,12 @@ static bool is_among(Position point, const Position *positions, int count, doubl
 static bool lies_on_target(const TreePoint *probe, const void *context)
 {
     const Target *target = context;
-    const Position point = probe->position, *v = target->vertices;
+    const Vector point = probe->position, *v = target->vertices;
     const double tolerance = target->tolerance;
     if (probe->id == target->index || is_among(point, v, target->vertex_count, tolerance))
         return false;
     if (is_among(point, target->nodes, target->node_count, tolerance) ||
-        position_distance(point, face_centre(target->mesh, target->face)) <= tolerance)
+        vector_distance(point, face_centre(target->mesh, target->face)) <= tolerance)
         return true;
     if (target->vertex_count == 2)
         return on_segment(point, v[0], v[1], tolerance);

@@ -3,7 +3,8 @@
 #include <inttypes.h>
 #include <limits.h>
 #include <math.h>
-#include <stdlib.h>
+
+#include "base/sort.h"
 
 MeshRequest mesh_default_request(const char *name)
 {
@@ -20,32 +21,9 @@ void mesh_free(Mesh *mesh)
     *mesh = (Mesh){0};
 }
 
-static int compare_numbers(const void *a, const void *b)
-{
-    int64_t first = *(const int64_t *)a, second = *(const int64_t *)b;
-    return (first > second) - (first < second);
-}
-
-void mesh_sort_numbers(int64_t *numbers, size_t count)
-{
-    qsort(numbers, count, sizeof *numbers, compare_numbers);
-}
-
-int64_t mesh_search_numbers(const int64_t *numbers, int64_t count, int64_t number)
-{
-    if (count == 0 || number < numbers[0])
-        return -1;
-    /* Right at once where the numbers have no gaps, as on one rank. */
-    int64_t guess = number - numbers[0];
-    if (guess < count && numbers[guess] == number)
-        return guess;
-    const int64_t *found = bsearch(&number, numbers, (size_t)count, sizeof number, compare_numbers);
-    return found ? found - numbers : -1;
-}
-
 int mesh_find(const Cells *cells, ElementNumber number)
 {
-    return (int)mesh_search_numbers(cells->numbers, cells->count, number);
+    return (int)sort_search(cells->numbers, cells->count, number);
 }
 
 const char **mesh_copy_names(Arena *arena, const char *const *names, int count)

@@ -12,6 +12,7 @@
 typedef int64_t ElementNumber;
 
 enum { NOT_A_BOUNDARY = -1 };
+enum { UUID_SIZE = 37 }; /* with its NUL */
 
 /* What lies across a face: a boundary, or a face of an element, perhaps the same element. */
 typedef struct {
@@ -38,7 +39,7 @@ typedef struct {
     Cells cells[ELEMENT_SHAPES];
     int boundary_count;
     const char **boundary_names; /* in lower case; untagged faces are "default" */
-    char uuid[37];
+    char uuid[UUID_SIZE];
 } Mesh;
 
 typedef struct {
@@ -60,6 +61,17 @@ bool mesh_describe(Mesh *mesh, const MeshRequest *request, int ranks, Error *err
 
 void mesh_free(Mesh *mesh);
 
+static inline const double *cell_nodes(const Mesh *mesh, Shape shape, int cell)
+{
+    const Cells *cells = &mesh->cells[shape];
+    return &cells->nodes[(size_t)cell * shape_points(shape, cells->order) * mesh->dimensions];
+}
+
+static inline FaceLink *cell_link(const Mesh *mesh, Shape shape, int cell, int face)
+{
+    return &mesh->cells[shape].links[(size_t)cell * shape_info[shape].face_count + face];
+}
+
 /* The index of one of this rank's elements, or -1. */
 int mesh_find(const Cells *cells, ElementNumber number);
 
@@ -77,10 +89,5 @@ bool mesh_check_ranks(const char *name, int64_t total, int ranks, Error *error);
 
 /* Bad input if one rank could not number the faces of so many elements with an int. */
 bool mesh_check_share(const char *name, int64_t elements, Error *error);
-
-void mesh_sort_numbers(int64_t *numbers, size_t count);
-
-/* The index of `number` among ascending numbers, or -1. */
-int64_t mesh_search_numbers(const int64_t *numbers, int64_t count, int64_t number);
 
 const char **mesh_copy_names(Arena *arena, const char *const *names, int count);

@@ -32,11 +32,6 @@ static Corners locate_corners(Mesh *mesh)
     return corners;
 }
 
-static FaceLink *link_of(Mesh *mesh, int shape, int index, int face)
-{
-    return &mesh->cells[shape].links[(size_t)index * shape_info[shape].face_count + face];
-}
-
 static const ShapeInfo *outline_of(const Face *face)
 {
     return &shape_info[shape_info[face->shape].faces[face->face].shape];
@@ -48,7 +43,7 @@ static Face make_face(const Corners *corners, int shape, int index, int f)
     Face face = {.element = mesh->cells[shape].numbers[index],
                  .shape = shape,
                  .face = f,
-                 .link = *link_of(mesh, shape, index, f)};
+                 .link = *cell_link(mesh, shape, index, f)};
     int count = outline_of(&face)->vertex_count, dimensions = mesh->dimensions;
     const double *nodes =
         mesh->cells[shape].nodes + (size_t)index * corners->points[shape] * dimensions;
@@ -105,7 +100,7 @@ static bool meet(const Corners *corners, const Face *other, Error *error)
     int index = mesh_find(&corners->mesh->cells[to->shape], to->element);
     if (index < 0)
         return refuse(other, "which is not on the rank that should own it", error);
-    FaceLink *back = link_of(corners->mesh, to->shape, index, to->face);
+    FaceLink *back = cell_link(corners->mesh, to->shape, index, to->face);
     if (back->boundary != NOT_A_BOUNDARY || back->shape != other->shape ||
         back->element != other->element || back->face != other->face)
         return refuse(other, "which is not linked back", error);
@@ -125,7 +120,7 @@ static bool meet_or_post(const Corners *corners, int shape, int rank, Mail *mail
 {
     for (int e = 0; e < corners->mesh->cells[shape].count; e++)
         for (int f = 0; f < shape_info[shape].face_count; f++) {
-            if (link_of(corners->mesh, shape, e, f)->boundary != NOT_A_BOUNDARY)
+            if (cell_link(corners->mesh, shape, e, f)->boundary != NOT_A_BOUNDARY)
                 continue;
             Face face = make_face(corners, shape, e, f);
             if (face.link.rank != rank)

@@ -1,55 +1,42 @@
 #include "mesh/periodic.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
+#include "base/sort.h"
 #include "mesh/point_tree.h"
 
 static const char REMEDY[] = "periodic sides must be translated copies of each other, which Gmsh's "
                              "Periodic Curve and Periodic Surface ensure";
 
-static int compare_doubles(const void *a, const void *b)
-{
-    const double x = *(const double *)a, y = *(const double *)b;
-    return (x > y) - (x < y);
-}
-
 /* Unlike a mean, this ignores a few misplaced faces, so that a message points at one of those. */
-static Position median_centre(const WholeMesh *mesh, Arena *arena, const FaceList *side)
+static Vector median_centre(const WholeMesh *mesh, Arena *arena, const FaceList *side)
 {
     double *values = ARENA_NEW(arena, double, side->count);
-    Position median = {{0}};
+    Vector median = {{0}};
     for (int d = 0; d < mesh->dimensions; d++) {
         for (int64_t i = 0; i < side->count; i++)
-            values[i] = face_centre(mesh, &side->items[i]).x[d];
-        qsort(values, (size_t)side->count, sizeof *values, compare_doubles);
-        median.x[d] = values[side->count / 2];
+            values[i] = face_centre(mesh, &side->items[i]).c[d];
+        sort_reals(values, (size_t)side->count);
+        median.c[d] = values[side->count / 2];
     }
     return median;
-}
-
-static Position moved(Position position, Position shift, double times)
-{
-    for (int d = 0; d < 3; d++)
-        position.x[d] += times * shift.x[d];
-    return position;
 }
 
 typedef struct {
     const WholeMesh *mesh;
     const Face *face, *candidates;
     const bool *taken;
-    Position shift;
+    Vector shift;
     double tolerance;
 } Search;
 
 static bool all_land(const Search *search, const int64_t *from, const int64_t *to, int count)
 {
     for (int a = 0; a < count; a++) {
-        const Position image = moved(node_position(search->mesh, from[a]), search->shift, 1);
+        const Vector image = vector_add(node_position(search->mesh, from[a]), search->shift);
         int b = 0;
         while (b < count &&
-               position_distance(image, node_position(search->mesh, to[b])) > search->tolerance)
+               vector_distance(image, node_position(search->mesh, to[b])) > search->tolerance)
             b++;
         if (b == count)
             return false;
@@ -79,13 +66,13 @@ static bool join_sides(WholeMesh *mesh, Arena *arena, const FaceList sides[2], E
 
     bool *taken = ARENA_NEW(arena, bool, count);
     Search search = {.mesh = mesh, .candidates = sides[1].items, .taken = taken};
-    search.shift =
-        moved(median_centre(mesh, arena, &sides[1]), median_centre(mesh, arena, &sides[0]), -1);
+    search.shift = vector_subtract(median_centre(mesh, arena, &sides[1]),
+                                   median_centre(mesh, arena, &sides[0]));
     for (int64_t i = 0; i < count; i++) {
         search.face = &sides[0].items[i];
         search.tolerance = face_tolerance(mesh, search.face);
-        const Position centre = face_centre(mesh, search.face);
-        const Bounds bounds = bounds_around(moved(centre, search.shift, 1), search.tolerance);
+        const Vector centre = face_centre(mesh, search.face);
+        const Bounds bounds = bounds_around(vector_add(centre, search.shift), search.tolerance);
         const TreePoint *partner = point_tree_find(tree, count, &bounds, is_partner, &search);
         if (!partner)
             return error_input(

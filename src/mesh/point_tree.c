@@ -3,25 +3,27 @@
 #include <math.h>
 #include <stdlib.h>
 
-Bounds bounds_around(Position centre, double margin)
+#include "base/macros.h"
+
+Bounds bounds_around(Vector centre, double margin)
 {
     Bounds bounds = {centre, centre};
     bounds_include(&bounds, centre, margin);
     return bounds;
 }
 
-void bounds_include(Bounds *bounds, Position position, double margin)
+void bounds_include(Bounds *bounds, Vector position, double margin)
 {
     for (int d = 0; d < 3; d++) {
-        bounds->lower.x[d] = fmin(bounds->lower.x[d], position.x[d] - margin);
-        bounds->upper.x[d] = fmax(bounds->upper.x[d], position.x[d] + margin);
+        bounds->lower.c[d] = fmin(bounds->lower.c[d], position.c[d] - margin);
+        bounds->upper.c[d] = fmax(bounds->upper.c[d], position.c[d] + margin);
     }
 }
 
-static bool bounds_contain(const Bounds *bounds, Position position)
+static bool bounds_contain(const Bounds *bounds, Vector position)
 {
     for (int d = 0; d < 3; d++)
-        if (position.x[d] < bounds->lower.x[d] || position.x[d] > bounds->upper.x[d])
+        if (position.c[d] < bounds->lower.c[d] || position.c[d] > bounds->upper.c[d])
             return false;
     return true;
 }
@@ -33,7 +35,7 @@ static int widest_axis(const TreePoint *points, int64_t count)
         bounds_include(&bounds, points[i].position, 0);
     int widest = 0;
     for (int d = 1; d < 3; d++)
-        if (bounds.upper.x[d] - bounds.lower.x[d] > bounds.upper.x[widest] - bounds.lower.x[widest])
+        if (bounds.upper.c[d] - bounds.lower.c[d] > bounds.upper.c[widest] - bounds.lower.c[widest])
             widest = d;
     return widest;
 }
@@ -43,11 +45,11 @@ static int compare_along_axis(const void *first, const void *second)
 {
     const TreePoint *a = first, *b = second;
     for (int d = 0; d < 3; d++) {
-        const double x = a->position.x[(a->axis + d) % 3], y = b->position.x[(a->axis + d) % 3];
+        const double x = a->position.c[(a->axis + d) % 3], y = b->position.c[(a->axis + d) % 3];
         if (x != y)
             return x < y ? -1 : 1;
     }
-    return (a->id > b->id) - (a->id < b->id);
+    return COMPARE(a->id, b->id);
 }
 
 /* The middle point is the root, and the halves on either side of it are its subtrees. */
@@ -74,10 +76,10 @@ const TreePoint *point_tree_find(const TreePoint *points, int64_t count, const B
     const TreePoint *root = &points[middle], *found = NULL;
     if (bounds_contain(bounds, root->position) && accept(root, context))
         return root;
-    const double split = root->position.x[root->axis];
-    if (bounds->lower.x[root->axis] <= split)
+    const double split = root->position.c[root->axis];
+    if (bounds->lower.c[root->axis] <= split)
         found = point_tree_find(points, middle, bounds, accept, context);
-    if (!found && bounds->upper.x[root->axis] >= split)
+    if (!found && bounds->upper.c[root->axis] >= split)
         found = point_tree_find(root + 1, count - middle - 1, bounds, accept, context);
     return found;
 }

@@ -4,17 +4,17 @@
 #include "mesh/faces.h"
 
 typedef struct {
-    Position position;
+    Vector position;
     int64_t id; /* the caller's */
     int axis;   /* the tree's */
 } TreePoint;
 
 typedef struct {
-    Position lower, upper;
+    Vector lower, upper;
 } Bounds;
 
-Bounds bounds_around(Position centre, double margin);
-void bounds_include(Bounds *bounds, Position position, double margin);
+Bounds bounds_around(Vector centre, double margin);
+void bounds_include(Bounds *bounds, Vector position, double margin);
 
 /* Reorders the points so that the array is the tree. */
 void point_tree_build(TreePoint *points, int64_t count);

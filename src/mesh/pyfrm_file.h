@@ -39,7 +39,7 @@ typedef struct {
     CodecEntry *codec;
     int boundary_count;
     const char **boundary_names;
-    char uuid[37];
+    char uuid[UUID_SIZE];
 } Pyfrm;
 
 /* Call pyfrm_close whatever the result. */

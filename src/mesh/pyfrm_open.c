@@ -1,11 +1,11 @@
 /* Checks everything about a .pyfrm that does not take a read of its elements. */
-#include <ctype.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
 
+#include "config/words.h"
 #include "mesh/pyfrm.h"
 #include "mesh/pyfrm_file.h"
 
@@ -170,10 +170,8 @@ static bool open_shapes(Pyfrm *file, Error *error)
     if (!hdf5_list(&file->arena, file->file, "eles", &names, &count, error))
         return false;
     for (int i = 0; i < count; i++) {
-        int shape = 0;
-        while (shape < ELEMENT_SHAPES && strcmp(names[i], shape_info[shape].name) != 0)
-            shape++;
-        if (shape == ELEMENT_SHAPES)
+        const int shape = shape_find(names[i]);
+        if (shape < 0)
             return error_input(error,
                                "%s: eles/%s is not supported; mesh with tri, quad, tet, pri or hex",
                                file->path, names[i]);
@@ -185,13 +183,11 @@ static bool open_shapes(Pyfrm *file, Error *error)
 
 static int16_t add_boundary(Pyfrm *file, char *name)
 {
-    for (char *letter = name; *letter; letter++)
-        *letter = (char)tolower((unsigned char)*letter);
-    int index = 0;
-    while (index < file->boundary_count && strcmp(file->boundary_names[index], name) != 0)
-        index++;
-    if (index == file->boundary_count)
-        file->boundary_names[file->boundary_count++] = name;
+    int index = words_find_exactly(words_lower(name), file->boundary_names, file->boundary_count);
+    if (index < 0) {
+        index = file->boundary_count++;
+        file->boundary_names[index] = name;
+    }
     return (int16_t)index;
 }
 

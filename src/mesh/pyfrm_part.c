@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/comm.h"
+#include "base/sort.h"
 #include "mesh/owners.h"
 #include "mesh/pyfrm.h"
 #include "mesh/pyfrm_file.h"
@@ -85,7 +86,7 @@ static bool read_numbers(Mesh *mesh, Shape shape, const Stored *stored, const in
     Rows rows = {.count = cells->count, .first = region[0]};
     if (!pyfrm_read_rows(stored->dataset, H5T_NATIVE_INT64, rows, cells->numbers))
         return error_input(error, "cannot read it: %s", hdf5_cause());
-    mesh_sort_numbers(cells->numbers, (size_t)cells->count);
+    sort_integers(cells->numbers, (size_t)cells->count);
     for (int e = 0; e < cells->count; e++) {
         ElementNumber number = cells->numbers[e];
         if (number < 0 || number >= cells->total)
@@ -114,7 +115,7 @@ static bool read_members(Mesh *mesh, const Stored *stored, int part, Error *erro
 static Rows distinct_rows(Arena *arena, const int64_t *numbers, size_t count)
 {
     int64_t *sorted = memcpy(ARENA_NEW(arena, int64_t, count), numbers, count * sizeof *numbers);
-    mesh_sort_numbers(sorted, count);
+    sort_integers(sorted, count);
     Rows rows = {.numbers = sorted};
     for (size_t i = 0; i < count; i++)
         if (i == 0 || sorted[i] != sorted[rows.count - 1])
@@ -138,7 +139,7 @@ static bool read_elements(Mesh *mesh, Shape shape, const Pyfrm *file, Arena *scr
         return false;
     cells->nodes = ARENA_NEW(&mesh->arena, double, uses *dimensions);
     for (size_t i = 0; i < uses; i++) {
-        int64_t row = mesh_search_numbers(rows.numbers, rows.count, nodes[i]);
+        int64_t row = sort_search(rows.numbers, rows.count, nodes[i]);
         memcpy(cells->nodes + i * dimensions, coordinates + row * dimensions,
                sizeof(double) * dimensions);
     }

@@ -144,11 +144,12 @@ static bool write_periods(Writer *writer)
     hid_t type = pyfrm_face_type();
     bool ok = true;
     for (int i = 0; ok && i < count; i++) {
-        StoredFace *sides = ARENA_NEW(&writer->arena, StoredFace, 2 * periods[i].count);
-        for (size_t j = 0; j < 2 * periods[i].count; j++)
-            sides[j] = encode(writer, periods[i].pairs[j / 2][j % 2]);
+        const int64_t side_count = periods[i].sides.count;
+        StoredFace *sides = ARENA_NEW(&writer->arena, StoredFace, side_count);
+        for (int64_t j = 0; j < side_count; j++)
+            sides[j] = encode(writer, periods[i].sides.items[j]);
         ok = hdf5_write_array(writer->file, arena_printf(&writer->arena, "periodic/%d", i), type, 2,
-                              (hsize_t[]){periods[i].count, 2}, sides);
+                              (hsize_t[]){side_count / 2, 2}, sides);
     }
     H5Tclose(type);
     return ok;

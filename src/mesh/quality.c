@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/sort.h"
 #include "mesh/box_cut.h"
 
 /* Adds up one part after another. */
@@ -46,7 +47,7 @@ static void finish_part(Tally *tally, Arena *arena)
 {
     PartQuality *quality = &tally->parts[tally->part++];
     size_t count = (size_t)quality->neighbour_count;
-    mesh_sort_numbers(tally->neighbours, count);
+    sort_integers(tally->neighbours, count);
     quality->neighbours =
         memcpy(ARENA_NEW(arena, int64_t, count), tally->neighbours, count * sizeof(int64_t));
 }

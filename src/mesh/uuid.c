@@ -4,19 +4,19 @@
 #include <string.h>
 #include <xxhash.h>
 
-static void format(char uuid[37], XXH128_hash_t hash)
+static void format(char uuid[UUID_SIZE], XXH128_hash_t hash)
 {
-    snprintf(uuid, 37, "%08x-%04x-%04x-%04x-%012llx", (unsigned)(hash.high64 >> 32),
+    snprintf(uuid, UUID_SIZE, "%08x-%04x-%04x-%04x-%012llx", (unsigned)(hash.high64 >> 32),
              (unsigned)(hash.high64 >> 16 & 0xffff), (unsigned)(hash.high64 & 0xffff),
              (unsigned)(hash.low64 >> 48), (unsigned long long)(hash.low64 & 0xffffffffffff));
 }
 
-void uuid_of_text(char uuid[37], const char *text)
+void uuid_of_text(char uuid[UUID_SIZE], const char *text)
 {
     format(uuid, XXH3_128bits(text, strlen(text)));
 }
 
-void uuid_of_mesh(char uuid[37], const WholeMesh *whole)
+void uuid_of_mesh(char uuid[UUID_SIZE], const WholeMesh *whole)
 {
     XXH3_state_t *state = XXH3_createState();
     if (!state)

@@ -3,8 +3,8 @@
 
 #include "mesh/whole_mesh.h"
 
-void uuid_of_text(char uuid[37], const char *text);
+void uuid_of_text(char uuid[UUID_SIZE], const char *text);
 
 /* Hashes the elements' node positions, in element order. Node numbers play no part. Nor do links,
  * because a config can turn a periodic pair into boundaries. */
-void uuid_of_mesh(char uuid[37], const WholeMesh *whole);
+void uuid_of_mesh(char uuid[UUID_SIZE], const WholeMesh *whole);

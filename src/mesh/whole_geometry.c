@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/macros.h"
+#include "element/basis.h"
 
 /* Of an element's size. Gmsh places nodes only to about 1e-11. */
 static const double straight_tolerance = 1e-9;
@@ -10,28 +11,8 @@ static const double straight_tolerance = 1e-9;
 /* A lattice has at most 13 translations to its neighbours; any beyond this share the last. */
 enum { MAX_PERIODS = 32 };
 
-/* The linear shape function of a vertex: barycentric over the simplex, times a ramp in each of the
- * other directions. */
-static double vertex_weight(Shape shape, int vertex, const int index[3], int order)
-{
-    const ShapeInfo *info = &shape_info[shape];
-    int simplex = shape == SHAPE_TET ? 3 : shape == SHAPE_TRI || shape == SHAPE_PRI ? 2 : 0;
-    double weight = 1;
-    for (int d = 0; d < simplex; d++)
-        weight -= (double)index[d] / order;
-    for (int d = 0; d < info->dimensions; d++) {
-        double ramp = (double)index[d] / order;
-        bool is_far = info->vertices[vertex][d] > 0;
-        if (d >= simplex)
-            weight *= is_far ? ramp : 1 - ramp;
-        else if (is_far)
-            weight = ramp;
-    }
-    return weight;
-}
-
 static bool is_curved(const WholeMesh *whole, const int64_t *nodes, int points, int vertex_count,
-                      const int *vertex_nodes, double (*weights)[8])
+                      const int *vertex_nodes, const double *weights)
 {
     double size = 0, gap = 0;
     for (int d = 0; d < whole->dimensions; d++) {
@@ -40,8 +21,8 @@ static bool is_curved(const WholeMesh *whole, const int64_t *nodes, int points, 
         for (int p = 0; p < points; p++) {
             double offset = axis[nodes[p] * whole->dimensions] - origin, straight = 0;
             for (int v = 0; v < vertex_count; v++)
-                straight +=
-                    weights[p][v] * (axis[nodes[vertex_nodes[v]] * whole->dimensions] - origin);
+                straight += weights[p * vertex_count + v] *
+                            (axis[nodes[vertex_nodes[v]] * whole->dimensions] - origin);
             size = fmax(size, fabs(offset));
             gap = fmax(gap, fabs(offset - straight));
         }
@@ -53,15 +34,11 @@ bool *whole_find_curved(Arena *arena, const WholeMesh *whole, Shape shape)
 {
     const WholeCells *cells = &whole->cells[shape];
     int points = shape_points(shape, cells->order), vertex_count = shape_info[shape].vertex_count;
-    int(*lattice)[3] = arena_allocate(arena, (size_t)points, sizeof *lattice);
-    double(*weights)[8] = arena_allocate(arena, (size_t)points, sizeof *weights);
+    const double *weights = basis_interpolation(arena, shape, 1, points_equispaced(arena, shape, 1),
+                                                points_equispaced(arena, shape, cells->order));
     int vertex_nodes[8];
-    shape_lattice(shape, cells->order, lattice);
-    for (int v = 0; v < vertex_count; v++) {
+    for (int v = 0; v < vertex_count; v++)
         vertex_nodes[v] = shape_vertex_node(shape, cells->order, v);
-        for (int p = 0; p < points; p++)
-            weights[p][v] = vertex_weight(shape, v, lattice[p], cells->order);
-    }
     bool *curved = ARENA_NEW(arena, bool, cells->count);
     for (int64_t e = 0; cells->order > 1 && e < cells->count; e++)
         curved[e] = is_curved(whole, cells->nodes + e * points, points, vertex_count, vertex_nodes,
@@ -119,13 +96,10 @@ static void add_if_periodic(Search *search, Arena *arena, FaceLink own, FaceLink
         *period = (Period){.shift = {to[0] - from[0], to[1] - from[1], to[2] - from[2]}};
         search->count++;
     }
-    if (period->count == period->capacity) {
-        period->capacity = 2 * period->capacity + 64;
-        period->pairs = arena_resize(arena, period->pairs, period->capacity, sizeof *period->pairs);
-    }
     bool is_forward = is_shift(period, from, to);
-    period->pairs[period->count][!is_forward] = own;
-    period->pairs[period->count++][is_forward] = other;
+    FaceLink *pair = LIST_ADD(arena, period->sides, 2);
+    pair[!is_forward] = own;
+    pair[is_forward] = other;
 }
 
 static bool comes_first(FaceLink a, FaceLink b)

@@ -19,7 +19,7 @@ typedef struct {
     WholeCells cells[ELEMENT_SHAPES];
     int boundary_count;
     const char **boundary_names;
-    char uuid[37]; /* set by whole_read */
+    char uuid[UUID_SIZE]; /* set by whole_read */
 } WholeMesh;
 
 /* Reads any kind of mesh; `ranks` sizes a box:.../rank. Free `whole->arena` whatever the result. */

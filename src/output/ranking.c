@@ -1,16 +1,11 @@
 #include "output/ranking.h"
 
 #include <math.h>
-#include <stdlib.h>
+
+#include "base/sort.h"
 
 /* Where the arrays happen to lie in memory is worth this much, and no repeat shows it. */
 static const double LEAST_NOISE = 0.01;
-
-static int ascending(const void *a, const void *b)
-{
-    const double x = *(const double *)a, y = *(const double *)b;
-    return (x > y) - (x < y);
-}
 
 static double quantile(const double *sorted, int count, double fraction)
 {
@@ -20,7 +15,7 @@ static double quantile(const double *sorted, int count, double fraction)
 
 Standing ranking_summarise(double *seconds, int count)
 {
-    qsort(seconds, (size_t)count, sizeof *seconds, ascending);
+    sort_reals(seconds, (size_t)count);
     const double median = quantile(seconds, count, 0.5);
     const double range = quantile(seconds, count, 0.75) - quantile(seconds, count, 0.25);
     return (Standing){.median = median, .spread = range / median};

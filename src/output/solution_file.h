@@ -7,7 +7,7 @@
 
 typedef struct {
     const char *config, *stats; /* ini texts */
-    char mesh_uuid[37];
+    char mesh_uuid[UUID_SIZE];
 } SolutionHeader;
 
 /* Collective. Writes under a temporary name and renames. `stats` holds the caller's sections;

@@ -5,14 +5,6 @@
 #include "output/solution_file_reader.h"
 #include "output/solution_file_slabs.h"
 
-static const char *share_text(Arena *arena, const char *text, MPI_Comm comm)
-{
-    char *copy = text ? arena_printf(arena, "%s", text) : NULL;
-    size_t length = text ? strlen(text) : 0;
-    comm_broadcast_new(arena, &copy, &length, 0, comm);
-    return copy;
-}
-
 bool solution_file_read_header(Arena *arena, const char *path, SolutionHeader *header,
                                MPI_Comm comm, Error *error)
 {
@@ -22,8 +14,8 @@ bool solution_file_read_header(Arena *arena, const char *path, SolutionHeader *h
     bool ok = error_agree(error, comm);
     if (ok) {
         *header = reader.header;
-        header->config = share_text(arena, header->config, comm);
-        header->stats = share_text(arena, header->stats, comm);
+        header->config = comm_broadcast_text(arena, header->config, 0, comm);
+        header->stats = comm_broadcast_text(arena, header->stats, 0, comm);
         comm_broadcast(header->mesh_uuid, sizeof header->mesh_uuid, 0, comm);
     }
     solution_reader_close(&reader);

@@ -7,6 +7,7 @@
 
 #include "base/macros.h"
 #include "config/ini.h"
+#include "config/words.h"
 #include "element/basis.h"
 #include "output/solution_file_format.h"
 
@@ -59,10 +60,8 @@ static bool find_fields(SolutionReader *reader, const char *list, Error *error)
     }
     for (int v = 0; v < reader->variables; v++) {
         const char *wanted = solution_variable_name(reader->dimensions, v);
-        int *field = &reader->fields[v];
-        while (*field < reader->field_count && strcmp(names[*field], wanted) != 0)
-            ++*field;
-        if (*field == reader->field_count)
+        reader->fields[v] = words_find_exactly(wanted, names, reader->field_count);
+        if (reader->fields[v] < 0)
             return error_input(error,
                                "%s: its fields (%.200s) lack %s, so it is not a solution of the "
                                "compressible Euler or Navier-Stokes equations",
@@ -86,10 +85,8 @@ static bool note_member(SolutionReader *reader, const char *name, bool present[]
     if (strchr(rest, '-'))
         return true;
 
-    int shape = 0;
-    while (shape < ELEMENT_SHAPES && strcmp(rest, shape_info[shape].name) != 0)
-        shape++;
-    if (shape == ELEMENT_SHAPES)
+    const int shape = shape_find(rest);
+    if (shape < 0)
         return error_input(error, "%s: miniFR has no %.20s elements", reader->path, rest);
     if (order < 1 || order > MAX_ORDER)
         return error_input(error, "%s: its order is %ld; miniFR has orders 1 to %d", reader->path,

@@ -225,9 +225,8 @@ bool solution_file_write(const char *path, const Mesh *mesh, const Case *setup,
                      .file = H5I_INVALID_HID,
                      .error = &outcome};
     bool is_root = comm_rank(comm) == 0;
-    writer.temporary = file_temporary_name(&writer.arena, path);
-    size_t length = strlen(writer.temporary);
-    comm_broadcast_new(&writer.arena, &writer.temporary, &length, 0, comm);
+    writer.temporary =
+        comm_broadcast_text(&writer.arena, file_temporary_name(&writer.arena, path), 0, comm);
 
     if (is_root)
         prepare(&writer, stats);

@@ -322,9 +322,8 @@ bool vtk_export(const VtkRequest *request, const Mesh *mesh, const Case *setup, 
                          .writers = setup->single_writer ? 1 : comm_size(comm),
                          .descriptor = -1,
                          .error = error};
-    exporter.temporary = file_temporary_name(&exporter.arena, request->path);
-    size_t length = strlen(exporter.temporary);
-    comm_broadcast_new(&exporter.arena, &exporter.temporary, &length, 0, comm);
+    exporter.temporary = comm_broadcast_text(
+        &exporter.arena, file_temporary_name(&exporter.arena, request->path), 0, comm);
 
     bool ok = start(&exporter);
     Span written = {0};

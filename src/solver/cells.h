@@ -8,17 +8,6 @@ static inline ElementKey cell_key(const Mesh *mesh, Shape shape, int cell)
     return (ElementKey)shape << KEY_SHAPE_SHIFT | mesh->cells[shape].numbers[cell];
 }
 
-static inline const double *cell_nodes(const Mesh *mesh, Shape shape, int cell)
-{
-    const Cells *cells = &mesh->cells[shape];
-    return &cells->nodes[(size_t)cell * shape_points(shape, cells->order) * mesh->dimensions];
-}
-
-static inline const FaceLink *cell_link(const Mesh *mesh, Shape shape, int cell, int face)
-{
-    return &mesh->cells[shape].links[(size_t)cell * shape_info[shape].face_count + face];
-}
-
 /* Sorts faces by shape, face and element. Being global, it picks the same left side on any ranks.
  */
 static inline int64_t face_name(int shape, int face, ElementNumber element)

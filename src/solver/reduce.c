@@ -117,8 +117,6 @@ const char *reduce_name_element(const Solver *solver, Arena *arena, ElementKey k
     const int cell = mesh_find(&solver->mesh->cells[shape], key & ((1LL << KEY_SHAPE_SHIFT) - 1));
     int owner = cell < 0 ? 0 : comm_rank(solver->comm);
     MPI_Allreduce(MPI_IN_PLACE, &owner, 1, MPI_INT, MPI_MAX, solver->comm);
-    char *name = cell < 0 ? "" : (char *)cell_describe(arena, solver->mesh, shape, cell);
-    size_t size = strlen(name);
-    comm_broadcast_new(arena, &name, &size, owner, solver->comm);
-    return name;
+    const char *name = cell < 0 ? "" : cell_describe(arena, solver->mesh, shape, cell);
+    return comm_broadcast_text(arena, name, owner, solver->comm);
 }

@@ -76,21 +76,21 @@ static inline WholeMesh read_fixture(const char *name, const MeshSettings *setti
     return mesh;
 }
 
-static inline Position cell_vertex(const WholeMesh *mesh, Shape shape, int64_t element, int vertex)
+static inline Vector cell_vertex(const WholeMesh *mesh, Shape shape, int64_t element, int vertex)
 {
     const WholeCells *cells = &mesh->cells[shape];
     const int64_t *nodes = cells->nodes + element * shape_points(shape, cells->order);
     return node_position(mesh, nodes[shape_vertex_node(shape, cells->order, vertex)]);
 }
 
-static inline Position side_centre(const WholeMesh *mesh, Shape shape, int64_t element, int face)
+static inline Vector side_centre(const WholeMesh *mesh, Shape shape, int64_t element, int face)
 {
     const ShapeFace *side = &shape_info[shape].faces[face];
     const int count = shape_info[side->shape].vertex_count;
-    Position centre = {{0}};
+    Vector centre = {{0}};
     for (int v = 0; v < count; v++)
         for (int d = 0; d < 3; d++)
-            centre.x[d] += cell_vertex(mesh, shape, element, side->vertices[v]).x[d] / count;
+            centre.c[d] += cell_vertex(mesh, shape, element, side->vertices[v]).c[d] / count;
     return centre;
 }
 
@@ -102,8 +102,8 @@ static inline double cell_axes(const WholeMesh *mesh, Shape shape, int64_t eleme
     const int ends[3] = {1, 2, shape == SHAPE_HEX ? 4 : 3};
     for (int i = 0; i < 3; i++)
         for (int d = 0; d < 3; d++)
-            axes[i][d] = i < mesh->dimensions ? cell_vertex(mesh, shape, element, ends[i]).x[d] -
-                                                    cell_vertex(mesh, shape, element, 0).x[d]
+            axes[i][d] = i < mesh->dimensions ? cell_vertex(mesh, shape, element, ends[i]).c[d] -
+                                                    cell_vertex(mesh, shape, element, 0).c[d]
                                               : d == 2;
     double volume = 0;
     for (int d = 0; d < 3; d++)
@@ -129,8 +129,8 @@ static inline void check_link(const WholeMesh *mesh, Shape shape, int64_t elemen
                 back.face == face);
     assert_false(link.shape == shape && link.element == element && link.face == face);
     for (int d = 0; periods && d < 3; d++) {
-        const double gap = fabs(side_centre(mesh, shape, element, face).x[d] -
-                                side_centre(mesh, link.shape, link.element, link.face).x[d]);
+        const double gap = fabs(side_centre(mesh, shape, element, face).c[d] -
+                                side_centre(mesh, link.shape, link.element, link.face).c[d]);
         assert_true(gap < 1e-9 || fabs(gap - periods[d]) < 1e-9);
     }
 }

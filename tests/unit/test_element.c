@@ -1,31 +1,11 @@
 /* Point sets, bases and operators. */
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
-
-#include <cmocka.h>
 #include <math.h>
 #include <string.h>
 
 #include "base/macros.h"
 #include "element/basis.h"
 #include "element/operators.h"
-
-#define assert_near(a, b, tolerance)                                                               \
-    do {                                                                                           \
-        if (!(fabs((a) - (b)) <= (tolerance)))                                                     \
-            fail_msg("%s is %.17g, not %.17g", #a, (double)(a), (double)(b));                      \
-    } while (0)
-
-static Arena arena;
-
-static int free_arena(void **state)
-{
-    (void)state;
-    arena_free(&arena);
-    return 0;
-}
+#include "element_support.h"
 
 static int simplex_dimensions(Shape shape)
 {

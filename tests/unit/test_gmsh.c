@@ -22,11 +22,11 @@ static void check_straight(const WholeMesh *mesh, Shape shape, int order)
     int lattice[GMSH_MAX_NODES][3];
     shape_lattice(shape, order, lattice);
     for (int n = 0; n < shape_points(shape, order); n++) {
-        Position expected = cell_vertex(mesh, shape, 0, 0);
+        Vector expected = cell_vertex(mesh, shape, 0, 0);
         for (int i = 0; i < mesh->dimensions; i++)
             for (int d = 0; d < 3; d++)
-                expected.x[d] += axes[i][d] * lattice[n][i] / order;
-        assert_true(position_distance(node_position(mesh, cells->nodes[n]), expected) < 1e-9);
+                expected.c[d] += axes[i][d] * lattice[n][i] / order;
+        assert_true(vector_distance(node_position(mesh, cells->nodes[n]), expected) < 1e-9);
     }
 }
 
@@ -48,14 +48,14 @@ static void every_type_has_its_nodes_in_place(void **state)
 }
 
 /* A mapping that the incomplete element of this shape holds exactly. */
-static Position serendipity_map(Shape shape, const int index[3])
+static Vector serendipity_map(Shape shape, const int index[3])
 {
     const double x = index[0], y = index[1], z = index[2];
     const double extra =
         shape == SHAPE_PRI ? 0 : x * x * y + 2 * y * y * x + x * x * y * z - 3 * z * z * x * y;
     const double bend = 0.003 * (x * x - 2 * y * y + x * y + 3 * z * z * x - z * z * y + y * y * z +
                                  x * y * z + extra);
-    return (Position){{x + bend, y - 2 * bend, shape == SHAPE_QUAD ? 0 : z + 3 * bend}};
+    return (Vector){{x + bend, y - 2 * bend, shape == SHAPE_QUAD ? 0 : z + 3 * bend}};
 }
 
 static void check_completion(const GmshType *type)
@@ -65,8 +65,8 @@ static void check_completion(const GmshType *type)
     Text text = {0};
     text_add(&text, FORMAT_22 "$Nodes\n%d\n", type->node_count);
     for (int n = 0; n < type->node_count; n++) {
-        const Position at = serendipity_map(type->shape, lattice[n]);
-        text_add(&text, "%d %.17g %.17g %.17g\n", n + 1, at.x[0], at.x[1], at.x[2]);
+        const Vector at = serendipity_map(type->shape, lattice[n]);
+        text_add(&text, "%d %.17g %.17g %.17g\n", n + 1, at.c[0], at.c[1], at.c[2]);
     }
     text_add(&text, "$EndNodes\n$Elements\n1\n1 %d 0", type->number);
     for (int n = 0; n < type->node_count; n++)
@@ -76,8 +76,8 @@ static void check_completion(const GmshType *type)
     WholeMesh mesh = read_text(text.data, NO_SECTIONS);
     shape_lattice(type->shape, 2, lattice);
     for (int n = 0; n < shape_points(type->shape, 2); n++) {
-        const Position found = node_position(&mesh, mesh.cells[type->shape].nodes[n]);
-        assert_true(position_distance(found, serendipity_map(type->shape, lattice[n])) < 1e-14);
+        const Vector found = node_position(&mesh, mesh.cells[type->shape].nodes[n]);
+        assert_true(vector_distance(found, serendipity_map(type->shape, lattice[n])) < 1e-14);
     }
     arena_free(&mesh.arena);
 }
@@ -112,8 +112,8 @@ static void every_format_gives_the_same_mesh(void **state)
         const WholeMesh mesh = read_fixture(names[i], NO_SECTIONS);
         const bool reordered = strstr(names[i], "partitioned");
         for (int n = 0; !reordered && n < 4 * mesh.cells[SHAPE_TET].count; n++)
-            assert_true(position_distance(cell_vertex(&mesh, SHAPE_TET, n / 4, n % 4),
-                                          cell_vertex(&first, SHAPE_TET, n / 4, n % 4)) < 1e-14);
+            assert_true(vector_distance(cell_vertex(&mesh, SHAPE_TET, n / 4, n % 4),
+                                        cell_vertex(&first, SHAPE_TET, n / 4, n % 4)) < 1e-14);
         expect_mesh(mesh, ALONG_X, "24 tet, 4 7, 4 default, 8 side walls");
     }
     arena_free(&first.arena);
@@ -146,7 +146,7 @@ static void binary_files_may_be_big_endian(void **state)
 
     const WholeMesh mesh = read_bytes(text.data, text.size, NO_SECTIONS);
     assert_int_equal(mesh.cells[SHAPE_TRI].tags[0], 77);
-    assert_true(cell_vertex(&mesh, SHAPE_TRI, 0, 1).x[0] == 0.3);
+    assert_true(cell_vertex(&mesh, SHAPE_TRI, 0, 1).c[0] == 0.3);
     expect_mesh(mesh, NOT_PERIODIC, "1 tri, 3 default");
 }
 

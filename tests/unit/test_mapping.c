@@ -1,29 +1,9 @@
 /* Positions, metrics, classes and point location. */
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
-
-#include <cmocka.h>
 #include <math.h>
 
 #include "element/basis.h"
 #include "element/mapping.h"
-
-#define assert_near(a, b, tolerance)                                                               \
-    do {                                                                                           \
-        if (!(fabs((a) - (b)) <= (tolerance)))                                                     \
-            fail_msg("%s is %.17g, not %.17g", #a, (double)(a), (double)(b));                      \
-    } while (0)
-
-static Arena arena;
-
-static int free_arena(void **state)
-{
-    (void)state;
-    arena_free(&arena);
-    return 0;
-}
+#include "element_support.h"
 
 /* x_c = shift + sum_d linear[c][d] xi_d + bend xi_(c+1)^2 + ripple sin(...), indices cyclic. */
 typedef struct {
