@@ -41,6 +41,12 @@ bool hdf5_close(hid_t file);
 /* Why the latest failing HDF5 call failed. */
 const char *hdf5_cause(void);
 
+/* The path of the file that an object is in, for use as `hdf5_path(object).text`. */
+typedef struct {
+    char text[1024];
+} Hdf5Name;
+Hdf5Name hdf5_path(hid_t object);
+
 /* Bad input for an object that an HDF5 call just failed to read. Returns false. */
 bool hdf5_read_error(hid_t place, const char *name, Error *error);
 

@@ -1,12 +1,6 @@
-/* The arrays follow the XML as raw bytes, so the place of every value is known beforehand, and each
- * rank can write its slabs of elements straight there. */
+/* Takes a solution to a picture slab by slab, on all ranks at once. */
 #include "output/vtk.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <inttypes.h>
-#include <math.h>
-#include <string.h>
 #include <unistd.h>
 
 #include "base/comm.h"
@@ -15,40 +9,7 @@
 #include "output/solution_file_reader.h"
 #include "output/solution_file_slabs.h"
 #include "output/vtk_cells.h"
-#include "output/vtk_flow.h"
-
-typedef struct {
-    const char *group, *name, *type;
-    int components, component_bytes;
-    bool per_cell;
-    size_t member; /* of FlowPoint */
-} Array;
-
-#define FLOW(group, name, components, member)                                                      \
-    {                                                                                              \
-        group, name, "Float64", components, sizeof(double), false, offsetof(FlowPoint, member)     \
-    }
-
-enum { CONNECTIVITY, OFFSETS, TYPES, RANK, FIRST_FLOW_ARRAY, ARRAY_COUNT = FIRST_FLOW_ARRAY + 7 };
-
-static const Array arrays[ARRAY_COUNT] = {
-    [CONNECTIVITY] = {"Cells", "connectivity", "Int64", 1, 8, false, 0},
-    [OFFSETS] = {"Cells", "offsets", "Int64", 1, 8, true, 0},
-    [TYPES] = {"Cells", "types", "UInt8", 1, 1, true, 0},
-    [RANK] = {"CellData", "Rank", "Int32", 1, 4, true, 0},
-    FLOW("Points", "Position", 3, position),
-    FLOW("PointData", "Density", 1, density),
-    FLOW("PointData", "Velocity", 3, velocity),
-    FLOW("PointData", "Pressure", 1, pressure),
-    FLOW("PointData", "Mach", 1, mach),
-    FLOW("PointData", "Vorticity", 3, vorticity),
-    FLOW("PointData", "Q-criterion", 1, q_criterion),
-};
-
-/* Some consecutive cells and their points. */
-typedef struct {
-    int64_t cells, points;
-} Span;
+#include "output/vtk_file.h"
 
 typedef struct {
     Arena arena;
@@ -59,10 +20,7 @@ typedef struct {
     int writers; /* the first so many ranks: all or one */
     SolutionReader reader;
     char *temporary;
-    int descriptor;
-    Span total;
-    int64_t starts[ARRAY_COUNT + 1]; /* of each array's block, counted from the end of the XML */
-    int64_t xml_bytes;
+    VtkFile file;
     Error *error;
 } Exporter;
 
@@ -72,132 +30,9 @@ static int cell_order(const Exporter *exporter, Shape shape)
     return order ? order : MAX(exporter->setup->order, exporter->mesh->cells[shape].order);
 }
 
-static int64_t array_bytes(int array, Span span)
-{
-    return (arrays[array].per_cell ? span.cells : span.points) * arrays[array].components *
-           arrays[array].component_bytes;
-}
-
-static bool fail(const Exporter *exporter)
-{
-    return error_failure(exporter->error, "%s: cannot write it: %s", exporter->request->path,
-                         strerror(errno));
-}
-
-static bool write_at(const Exporter *exporter, int64_t offset, const void *data, int64_t bytes)
-{
-    for (int64_t done = 0, step; done < bytes; done += step) {
-        step = pwrite(exporter->descriptor, (const char *)data + done, (size_t)(bytes - done),
-                      offset + done);
-        if (step < 0)
-            return fail(exporter);
-    }
-    return true;
-}
-
-static const char *describe_arrays(Exporter *exporter)
-{
-    const char *text = "";
-    for (int a = 0; a < ARRAY_COUNT; a++) {
-        const Array *array = &arrays[a];
-        if (a == 0 || strcmp(array->group, arrays[a - 1].group) != 0)
-            text = arena_printf(&exporter->arena, "%s<%s>\n", text, array->group);
-        text = arena_printf(&exporter->arena,
-                            "%s<DataArray Name=\"%s\" type=\"%s\" NumberOfComponents=\"%d\" "
-                            "format=\"appended\" offset=\"%" PRId64 "\"/>\n",
-                            text, array->name, array->type, array->components, exporter->starts[a]);
-        if (a + 1 == ARRAY_COUNT || strcmp(array->group, arrays[a + 1].group) != 0)
-            text = arena_printf(&exporter->arena, "%s</%s>\n", text, array->group);
-    }
-    return text;
-}
-
-/* Under a version before 2.1, readers would assume VTK 8's order of a hex's edges. */
-static const char *describe(Exporter *exporter)
-{
-    const char *time = "";
-    if (isfinite(exporter->reader.time))
-        time =
-            arena_printf(&exporter->arena,
-                         "<FieldData>\n<DataArray Name=\"TimeValue\" type=\"Float64\" "
-                         "NumberOfTuples=\"1\" format=\"ascii\">%.17g</DataArray>\n</FieldData>\n",
-                         exporter->reader.time);
-    return arena_printf(
-        &exporter->arena,
-        "<?xml version=\"1.0\"?>\n<VTKFile type=\"UnstructuredGrid\" version=\"2.1\" "
-        "byte_order=\"%s\" header_type=\"UInt64\">\n<UnstructuredGrid>\n%s"
-        "<Piece NumberOfPoints=\"%" PRId64 "\" NumberOfCells=\"%" PRId64 "\">\n%s"
-        "</Piece>\n</UnstructuredGrid>\n<AppendedData encoding=\"raw\">\n_",
-        __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? "BigEndian" : "LittleEndian", time,
-        exporter->total.points, exporter->total.cells, describe_arrays(exporter));
-}
-
-/* Each array's block starts with its size. */
-static void lay_out(Exporter *exporter)
-{
-    for (int shape = 0; shape < ELEMENT_SHAPES; shape++) {
-        int64_t cells = exporter->mesh->cells[shape].total;
-        exporter->total.cells += cells;
-        exporter->total.points += cells * shape_points(shape, cell_order(exporter, shape));
-    }
-    for (int a = 0; a < ARRAY_COUNT; a++)
-        exporter->starts[a + 1] =
-            exporter->starts[a] + (int64_t)sizeof(int64_t) + array_bytes(a, exporter->total);
-}
-
-static bool write_frame(Exporter *exporter, const char *xml)
-{
-    const char *ending = "\n</AppendedData>\n</VTKFile>\n";
-    bool ok = write_at(exporter, 0, xml, exporter->xml_bytes);
-    for (int a = 0; ok && a < ARRAY_COUNT; a++) {
-        int64_t bytes = array_bytes(a, exporter->total);
-        ok = write_at(exporter, exporter->xml_bytes + exporter->starts[a], &bytes, sizeof bytes);
-    }
-    return ok && write_at(exporter, exporter->xml_bytes + exporter->starts[ARRAY_COUNT], ending,
-                          (int64_t)strlen(ending));
-}
-
-/* The part of an array that belongs to the cells of `span`, which come after those of `before`. */
-static bool write_part(const Exporter *exporter, int array, Span before, Span span,
-                       const void *data)
-{
-    int64_t start = exporter->xml_bytes + exporter->starts[array] + (int64_t)sizeof(int64_t);
-    return write_at(exporter, start + array_bytes(array, before), data, array_bytes(array, span));
-}
-
-/* Cells share no points, because the solution jumps between them. */
-static bool write_cells(const Exporter *exporter, Shape shape, Span before, Span span,
-                        int64_t *buffer)
-{
-    for (int64_t i = 0; i < span.points; i++)
-        buffer[i] = before.points + i;
-    if (!write_part(exporter, CONNECTIVITY, before, span, buffer))
-        return false;
-    for (int64_t i = 0; i < span.cells; i++)
-        buffer[i] = before.points + (i + 1) * (span.points / span.cells);
-    if (!write_part(exporter, OFFSETS, before, span, buffer))
-        return false;
-    memset(buffer, vtk_cell_type(shape), (size_t)span.cells);
-    return write_part(exporter, TYPES, before, span, buffer);
-}
-
-static bool write_flow(const Exporter *exporter, Span before, Span span, const FlowPoint *points,
-                       double *buffer)
-{
-    for (int a = FIRST_FLOW_ARRAY; a < ARRAY_COUNT; a++) {
-        int components = arrays[a].components;
-        for (int64_t i = 0; i < span.points; i++)
-            memcpy(buffer + i * components, (const char *)&points[i] + arrays[a].member,
-                   (size_t)components * sizeof(double));
-        if (!write_part(exporter, a, before, span, buffer))
-            return false;
-    }
-    return true;
-}
-
 typedef struct {
     Shape shape;
-    Span before;                                    /* the cells of earlier shapes */
+    VtkSpan before;                                 /* the cells of earlier shapes */
     ptrdiff_t node_values, solution_values, points; /* for one element */
     FlowSampler *sampler;
 } ShapePlan;
@@ -205,28 +40,26 @@ typedef struct {
 static bool export_slab(Exporter *exporter, const ShapePlan *plan, ElementNumber first, int count,
                         const double *nodes)
 {
-    Span span = {count, count * plan->points};
-    Span before = {plan->before.cells + first, plan->before.points + first * plan->points};
+    VtkSpan span = {count, count * plan->points};
+    VtkSpan before = {plan->before.cells + first, plan->before.points + first * plan->points};
     Arena scratch = {0};
     double *conserved = ARENA_NEW(&scratch, double, count * plan->solution_values);
     FlowPoint *points = ARENA_NEW(&scratch, FlowPoint, span.points);
-    void *buffer = ARENA_NEW(&scratch, double, 3 * span.points);
+    int32_t *ranks = ARENA_NEW(&scratch, int32_t, count);
 
     const SolutionReader *reader = &exporter->reader;
     bool ok = solution_reader_values(reader, plan->shape, first, count, conserved, exporter->error);
     for (int e = 0; ok && e < count; e++)
         flow_sample(plan->sampler, nodes + e * plan->node_values,
                     conserved + e * plan->solution_values, points + e * plan->points);
-    ok = ok && write_flow(exporter, before, span, points, buffer) &&
-         write_cells(exporter, plan->shape, before, span, buffer) &&
-         solution_reader_owners(reader, plan->shape, first, count, buffer, exporter->error) &&
-         write_part(exporter, RANK, before, span, buffer);
+    ok = ok && solution_reader_owners(reader, plan->shape, first, count, ranks, exporter->error) &&
+         vtk_file_write(&exporter->file, plan->shape, before, span, points, ranks);
     arena_free(&scratch);
     return ok;
 }
 
 /* Adds the shape's cells to `written`. */
-static bool export_shape(Exporter *exporter, Shape shape, Span *written)
+static bool export_shape(Exporter *exporter, Shape shape, VtkSpan *written)
 {
     Arena arena = {0};
     const Cells *cells = &exporter->mesh->cells[shape];
@@ -252,7 +85,8 @@ static bool export_shape(Exporter *exporter, Shape shape, Span *written)
             export_slab(exporter, &plan, slabs.first, slabs.count, nodes);
         ok = error_agree(exporter->error, exporter->comm);
     }
-    *written = (Span){written->cells + cells->total, written->points + cells->total * plan.points};
+    *written =
+        (VtkSpan){written->cells + cells->total, written->points + cells->total * plan.points};
     arena_free(&arena);
     return ok;
 }
@@ -270,10 +104,15 @@ static bool open_solution(Exporter *exporter)
     return ok;
 }
 
-static bool open_picture(Exporter *exporter, int flags)
+static VtkSpan count_all(const Exporter *exporter)
 {
-    exporter->descriptor = open(exporter->temporary, O_WRONLY | flags, 0666);
-    return exporter->descriptor >= 0 || fail(exporter);
+    VtkSpan total = {0};
+    for (int shape = 0; shape < ELEMENT_SHAPES; shape++) {
+        int64_t cells = exporter->mesh->cells[shape].total;
+        total.cells += cells;
+        total.points += cells * shape_points(shape, cell_order(exporter, shape));
+    }
+    return total;
 }
 
 static bool start(Exporter *exporter)
@@ -284,24 +123,20 @@ static bool start(Exporter *exporter)
     if (!error_agree(exporter->error, exporter->comm))
         return false;
 
-    lay_out(exporter);
-    const char *xml = describe(exporter);
-    exporter->xml_bytes = (int64_t)strlen(xml);
-    if (rank == 0 && open_picture(exporter, O_CREAT | O_TRUNC))
-        write_frame(exporter, xml);
+    exporter->file = vtk_file_plan(&exporter->arena, exporter->request->path, count_all(exporter),
+                                   exporter->reader.time, exporter->error);
+    if (rank == 0)
+        vtk_file_open(&exporter->file, exporter->temporary, true);
     if (!error_agree(exporter->error, exporter->comm))
         return false;
     if (rank > 0 && rank < exporter->writers)
-        open_picture(exporter, 0);
+        vtk_file_open(&exporter->file, exporter->temporary, false);
     return error_agree(exporter->error, exporter->comm);
 }
 
 static bool finish(Exporter *exporter, bool ok)
 {
-    if (ok && exporter->descriptor >= 0 && fsync(exporter->descriptor))
-        fail(exporter);
-    if (exporter->descriptor >= 0 && close(exporter->descriptor) && ok)
-        fail(exporter);
+    vtk_file_close(&exporter->file, ok);
     ok = error_agree(exporter->error, exporter->comm);
     if (comm_rank(exporter->comm) == 0 && ok)
         file_commit(exporter->temporary, exporter->request->path, exporter->error);
@@ -320,13 +155,13 @@ bool vtk_export(const VtkRequest *request, const Mesh *mesh, const Case *setup, 
                          .setup = setup,
                          .comm = comm,
                          .writers = setup->single_writer ? 1 : comm_size(comm),
-                         .descriptor = -1,
+                         .file = {.descriptor = -1},
                          .error = error};
     exporter.temporary = comm_broadcast_text(
         &exporter.arena, file_temporary_name(&exporter.arena, request->path), 0, comm);
 
     bool ok = start(&exporter);
-    Span written = {0};
+    VtkSpan written = {0};
     for (int shape = 0; ok && shape < ELEMENT_SHAPES; shape++)
         ok = mesh->cells[shape].total == 0 || export_shape(&exporter, shape, &written);
     return finish(&exporter, ok);
