@@ -16,7 +16,11 @@ typedef struct {
     }
 
 static const PointSet point_sets[] = {
-    {"solver-elements-pri", SHAPE_PRI, false, true, {"williams-shunn~gauss-legendre"}},
+    {"solver-elements-pri",
+     SHAPE_PRI,
+     false,
+     true,
+     {"williams-shunn~gauss-legendre", "williams-shunn~gauss-legendre-lobatto"}},
     {"solver-elements-hex", SHAPE_HEX, false, true, LINE_FAMILIES},
     {"solver-elements-quad", SHAPE_QUAD, false, true, LINE_FAMILIES},
     {"solver-elements-tet", SHAPE_TET, false, false, {"shunn-ham"}},
@@ -50,13 +54,13 @@ static bool open_set(Reader *reader, const PointSet *set)
     return reader->mesh && is_in_mesh(set, reader->mesh);
 }
 
-/* The first set that leaves no choice of the 1D family, or NULL. */
+/* The first set for which the config names a 1D family, or NULL. */
 static const PointSet *choose_family(Reader *reader, LinePoints *family)
 {
     for (const PointSet *set = point_sets; set < point_sets + LENGTH(point_sets); set++) {
         if (!open_set(reader, set) || !set->follows_line)
             continue;
-        if (reader_has(reader, key_of(set)) || !set->names[POINTS_LOBATTO]) {
+        if (reader_has(reader, key_of(set))) {
             reader->stored_name = NULL; /* it is stored with the others, in their order */
             *family = (LinePoints)reader_choice(reader, key_of(set), set->names[0], set->names, 2);
             return set;

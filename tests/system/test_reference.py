@@ -28,6 +28,20 @@ def test_reference_case(tmp_path, name):
     support.assert_matches_reference(tmp_path / "serial", name)
 
 
+def test_prisms_with_lobatto_points(tmp_path):
+    """lobatto-integrals.csv is what PyFR 3.1 gives for the same changes to the case."""
+    mesh, config = support.reference_files("simplex/euler-pri-tet-p4-curved")
+    settings = {
+        "solver-elements-pri.soln-pts": "williams-shunn~gauss-legendre-lobatto",
+        "solver-interfaces-quad.flux-pts": "gauss-legendre-lobatto",
+        "solver.system": "navier-stokes",
+        "constants.mu": 0.002,
+        "constants.Pr": 0.72,
+    }
+    support.run(tmp_path, "run", mesh, config, *support.overrides(settings))
+    support.assert_csv_matches(tmp_path / "integrals.csv", mesh.with_name("lobatto-integrals.csv"))
+
+
 def test_one_sided_ldg_on_any_ranks_and_threads(tmp_path):
     divisions = [(1, 2), (2, 1), (2, 2), (3, 1), (3, 2), (7, 1), (7, 2)]
     assert_same_however_divided(tmp_path, *support.reference_files("periodic/ns-hex-p3"), divisions)

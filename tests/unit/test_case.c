@@ -199,6 +199,10 @@ static void reads_controllers_points_and_devices(void **state)
     assert_true(setup.line_points == POINTS_LOBATTO && setup.single_precision);
     assert_true(setup.hip.device_id == 3 && setup.hip.device_aware_mpi && setup.single_writer);
     assert_false(setup.cuda.device_aware_mpi);
+
+    load("", &prisms, "soln-ics.w=0|solver-elements-hex.soln-pts=gauss-legendre-lobatto");
+    assert_int_equal(setup.line_points, POINTS_LOBATTO);
+    assert_non_null(strstr(setup.text, "pri]\nsoln-pts = williams-shunn~gauss-legendre-lobatto\n"));
 }
 
 static void previews_what_a_mesh_needs(void **state)
