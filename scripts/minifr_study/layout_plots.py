@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from matplotlib.axes import Axes
+from matplotlib.ticker import LogLocator, NullFormatter
 
 from .figures import PHASE_COLOURS, legend_beside, new_figure, save
 from .layout import KERNELS
@@ -91,5 +92,9 @@ def _draw_roofline(axes: Axes, rows: list[Row]) -> None:
             label = f"{kernel}, p = {order}"
             axes.plot(intensities, rates, marker, color=f"C{number}", alpha=0.6, label=label)
     axes.set_ylim(top=2 * peak)
+    for axis in (axes.xaxis, axes.yaxis):  # a roofline may span less than a decade
+        axis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+        axis.set_major_formatter("{x:g}")
+        axis.set_minor_formatter(NullFormatter())
     axes.set_xlabel("modelled flops per byte")
     axes.set_ylabel("Gflop/s")

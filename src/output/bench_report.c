@@ -6,7 +6,8 @@
 #include "base/macros.h"
 #include "solver/cost.h"
 
-static const Phase kernels[] = {PHASE_FLUX, PHASE_UPDATE};
+enum { FLUX, UPDATE };
+static const Phase kernels[] = {[FLUX] = PHASE_FLUX, [UPDATE] = PHASE_UPDATE};
 
 static double number(const json_t *object, const char *key)
 {
@@ -92,23 +93,36 @@ static void print_standing(const json_t *run, double best)
              log_bytes(number(run, "footprint_bytes")).text);
 }
 
-static void print_kernels(const json_t *run)
+/* Summed over kernels[first] to kernels[last]. */
+static double kernel_sum(const json_t *run, int first, int last, const char *key)
 {
-    for (int i = 0; i < LENGTH(kernels); i++) {
-        const char *name = phase_names[kernels[i]];
-        const json_t *kernel = json_object_get(json_object_get(run, "kernels"), name);
-        log_info("%-14s %-7s %9.2f %8.1f %8.1f %9.1f%% %8.1f%%", i == 0 ? layout_of(run) : "", name,
-                 1e9 * per_point(run, number(kernel, "seconds")),
-                 per_point(run, number(kernel, "bytes")), per_point(run, number(kernel, "flops")),
-                 100 * number(kernel, "bandwidth_share"), 100 * number(kernel, "peak_share"));
-    }
+    double sum = 0;
+    for (int i = first; i <= last; i++)
+        sum +=
+            number(json_object_get(json_object_get(run, "kernels"), phase_names[kernels[i]]), key);
+    return sum;
 }
 
-static bool beats_memory(const json_t *run)
+static double share_of(const json_t *run, int first, int last, const char *key, const char *limit)
 {
-    const json_t *all = json_object_get(run, "kernels");
-    return number(json_object_get(all, "flux"), "bandwidth_share") > 1 ||
-           number(json_object_get(all, "update"), "bandwidth_share") > 1;
+    return kernel_sum(run, first, last, key) / kernel_sum(run, first, last, "seconds") /
+           number(json_object_get(run, "machine"), limit);
+}
+
+static double bandwidth_share(const json_t *run, int first, int last)
+{
+    return share_of(run, first, last, "bytes", "bandwidth_bytes_per_second");
+}
+
+static void print_kernels(const json_t *run, const char *title, int first, int last)
+{
+    log_info("%-14s %-7s %9.2f %8.1f %8.1f %9.1f%% %8.1f%%", title,
+             first == last ? phase_names[kernels[first]] : "both",
+             1e9 * per_point(run, kernel_sum(run, first, last, "seconds")),
+             per_point(run, kernel_sum(run, first, last, "bytes")),
+             per_point(run, kernel_sum(run, first, last, "flops")),
+             100 * bandwidth_share(run, first, last),
+             100 * share_of(run, first, last, "flops", "peak_flops_per_second"));
 }
 
 static void print_verdict(const json_t *runs, const json_t *fastest)
@@ -127,8 +141,8 @@ static void print_verdict(const json_t *runs, const json_t *fastest)
     log_info("\nfastest     %s%s", layout_of(fastest), tied);
     if (number(in_kernels, "rank") > 1)
         log_info("but         %s wins in the kernels and loses end to end", layout_of(in_kernels));
-    if (beats_memory(fastest))
-        log_info("note        a share of bandwidth over 100%% is data found in the cache");
+    if (bandwidth_share(fastest, FLUX, FLUX) > 1 || bandwidth_share(fastest, UPDATE, UPDATE) > 1)
+        log_info("note        over 100%% of the bandwidth: the data was already in the cache");
     if (json_array_size(json_object_get(fastest, "repeat_seconds")) < 3)
         log_info("note        fewer than 3 repeats say little about the noise; raise --repeats");
     if (number(fastest, "loop_seconds") < 0.01)
@@ -154,7 +168,11 @@ void bench_report_print(const json_t *runs, const int *order)
 
     log_info("\n%-14s %-7s %9s %8s %8s %10s %9s", "layout", "kernel", "ns", "bytes", "flops",
              "bandwidth", "FMA peak");
-    for (size_t i = 0; i < json_array_size(runs); i++)
-        print_kernels(json_array_get(runs, (size_t)order[i]));
+    for (size_t i = 0; i < json_array_size(runs); i++) {
+        const json_t *run = json_array_get(runs, (size_t)order[i]);
+        print_kernels(run, layout_of(run), FLUX, FLUX);
+        print_kernels(run, "", UPDATE, UPDATE);
+        print_kernels(run, "", FLUX, UPDATE);
+    }
     print_verdict(runs, fastest);
 }

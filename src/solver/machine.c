@@ -10,41 +10,49 @@
 #include "solver/field.h"
 #include "solver/parameters.h"
 
-enum { TRIALS = 5, DEVICE_THREADS = 1 << 20, MOST_ROUNDS = 1 << 24 };
+enum { LEAST_TRIALS = 3, DEVICE_THREADS = 1 << 20, MOST_ROUNDS = 1 << 24 };
 
 static const double MIB = 1 << 20;
-static const double LEAST_SECONDS = 0.01; /* of one trial, so that its launch counts for nothing */
+static const double LEAST_SECONDS = 0.001; /* of one trial, so that its launch counts for little */
+static const double PROBE_SECONDS = 0.3;
 
 /* The slowest rank's seconds. */
-static double time_launches(Backend *backend, const Kernel *kernel,
-                            const MachineArguments *arguments, int launches)
+static double time_launch(Backend *backend, const Kernel *kernel, const MachineArguments *arguments)
 {
     backend->op.synchronize(backend);
     MPI_Barrier(backend->comm);
     const double start = MPI_Wtime();
-    for (int i = 0; i < launches; i++)
-        backend->op.launch(backend, &(Launch){.kernel = kernel,
-                                              .arguments = arguments,
-                                              .argument_size = sizeof *arguments,
-                                              .count = arguments->to.pitch,
-                                              .points = 1,
-                                              .phase = PHASE_OUTPUT});
+    backend->op.launch(backend, &(Launch){.kernel = kernel,
+                                          .arguments = arguments,
+                                          .argument_size = sizeof *arguments,
+                                          .count = arguments->to.pitch,
+                                          .points = 1,
+                                          .phase = PHASE_OUTPUT});
     backend->op.synchronize(backend);
     double seconds = MPI_Wtime() - start;
     MPI_Allreduce(MPI_IN_PLACE, &seconds, 1, MPI_DOUBLE, MPI_MAX, backend->comm);
     return seconds;
 }
 
-/* Of all ranks together, in the best trial. `work` is this rank's in one launch. */
+/* The best of many short trials: a long one would count whatever else the machine was doing. */
+static double best_seconds(Backend *backend, const Kernel *kernel,
+                           const MachineArguments *arguments, double budget)
+{
+    double best = INFINITY;
+    for (int trial = 0; trial < LEAST_TRIALS || budget > 0; trial++) {
+        const double seconds = time_launch(backend, kernel, arguments);
+        best = fmin(best, seconds);
+        budget -= seconds;
+    }
+    return best;
+}
+
+/* Of all ranks together. `work` is this rank's in one launch. */
 static double best_rate(Backend *backend, const Kernel *kernel, const MachineArguments *arguments,
                         double work)
 {
-    const int launches = (int)ceil(LEAST_SECONDS / time_launches(backend, kernel, arguments, 1));
-    double seconds = INFINITY;
-    for (int trial = 0; trial < TRIALS; trial++)
-        seconds = fmin(seconds, time_launches(backend, kernel, arguments, launches));
     MPI_Allreduce(MPI_IN_PLACE, &work, 1, MPI_DOUBLE, MPI_SUM, backend->comm);
-    return work * launches / seconds;
+    return work / best_seconds(backend, kernel, arguments, PROBE_SECONDS);
 }
 
 /* Of both arrays on this rank: several times its part of the last cache. */
@@ -72,8 +80,7 @@ static double measure_bandwidth(Solver *solver, const Kernel *kernel)
     const MachineArguments arguments =
         create_arrays(solver, (int)(stream_bytes(backend) / size / 2));
     /* A page that was never written is not in memory at all. */
-    time_launches(backend, kernel, &(MachineArguments){arguments.to, arguments.from, 0, 0}, 1);
-    time_launches(backend, kernel, &arguments, 1);
+    time_launch(backend, kernel, &(MachineArguments){arguments.to, arguments.from, 0, 0});
     return best_rate(backend, kernel, &arguments, 3 * size * arguments.to.pitch);
 }
 
@@ -82,11 +89,10 @@ static double measure_flops(Solver *solver, const Kernel *kernel)
     Backend *backend = solver->backend;
     MachineArguments arguments = create_arrays(
         solver, backend->is_device ? DEVICE_THREADS : backend->width * backend->workers);
-    time_launches(backend, kernel, &arguments, 1);
     arguments.rounds = 16;
     while (arguments.rounds < MOST_ROUNDS &&
-           time_launches(backend, kernel, &arguments, 1) < LEAST_SECONDS)
-        arguments.rounds *= 4;
+           best_seconds(backend, kernel, &arguments, 0) < LEAST_SECONDS)
+        arguments.rounds *= 2;
     return best_rate(backend, kernel, &arguments,
                      2.0 * MACHINE_CHAINS * arguments.rounds * arguments.to.pitch);
 }

@@ -4,6 +4,7 @@ import re
 import statistics
 
 import pytest
+
 import small_case as case
 import support
 from gpu_support import CUDA

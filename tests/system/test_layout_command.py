@@ -1,4 +1,4 @@
-"""`minifr layout`. Its GPU backends need no device, and fix the width whatever this processor is."""
+"""`minifr layout`. Its GPU backends need no device, and fix the width on any processor."""
 
 import json
 import re

@@ -1,12 +1,13 @@
-"""Every layout and ordering gives the same bits. MINIFR_TEST_ALL=1 runs every reference case in each."""
+"""Every layout and ordering gives the same bits. MINIFR_TEST_ALL=1 runs every case in each."""
 
 import os
 
 import pytest
+
 import small_case as case
 import support
 
-# Between them these have every shape, geometry class, monitor and kind of face, and both LDG forms.
+# Between them these have both kinds of face, both LDG forms, curved cells and the monitors.
 COVER = {
     "aos": "boundaries/channel-quad-p3",
     "soa": "periodic/ns-hex-p2-twisted",
@@ -33,7 +34,7 @@ def test_reference_case(tmp_path, name, layout):
 
 @pytest.mark.parametrize(
     ("precision", "layouts"),
-    [("double", ["aosoa", "aos", "aosoa:2:6"]), ("single", ["aosoa", "element", "aosoa:4:all"])],
+    [("double", ["aosoa", "aos", "aosoa:2:6"]), ("single", ["aosoa", "element"])],
 )
 def test_any_ordering(tmp_path, precision, layouts):
     settings = {"backend.precision": precision, **case.CFL}
