@@ -67,7 +67,7 @@ static bool check_box(Check *check, Error *error)
 {
     const Options *options = check->options;
     const Case *setup = &check->problem.setup;
-    if (!problem_describe(&check->problem, options, options->arguments[1], error))
+    if (!problem_describe_box(&check->problem, options, options->arguments[1], error))
         return false;
     const Box *box = &check->problem.box;
     const int most_cells = SAMPLED_POINTS / shape_points(box_shape(box), setup->order);

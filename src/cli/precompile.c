@@ -18,7 +18,7 @@ static bool load_problem(Problem *problem, const Options *options, Error *error)
 {
     if (!box_is_named(options->arguments[0]))
         return problem_load(problem, options, options->arguments[1], NULL, error);
-    if (!problem_describe(problem, options, options->arguments[1], error))
+    if (!problem_describe_box(problem, options, options->arguments[1], error))
         return false;
     mesh_free(&problem->mesh);
     return box_sample_create(&problem->mesh, &problem->box, BOX_CELLS, MPI_COMM_WORLD, error);

@@ -75,8 +75,8 @@ static bool read_mesh(Problem *problem, const MeshRequest *request, const Option
     const int ranks = options->ranks ? options->ranks : comm_size(comm);
     if (with_elements)
         mesh_load(&problem->mesh, request, comm, error);
-    else if (mesh_describe(&problem->mesh, request, ranks, error) && box_is_named(request->name))
-        box_parse(&problem->box, request->name, &request->settings, ranks, error);
+    else
+        box_from_request(&problem->box, &problem->mesh, request, ranks, error);
     return error_agree(error, comm);
 }
 
@@ -101,8 +101,8 @@ bool problem_load(Problem *problem, const Options *options, const char *config_n
     return load(problem, options, config_name, config_text, true, error);
 }
 
-bool problem_describe(Problem *problem, const Options *options, const char *config_name,
-                      Error *error)
+bool problem_describe_box(Problem *problem, const Options *options, const char *config_name,
+                          Error *error)
 {
     return load(problem, options, config_name, NULL, false, error);
 }

@@ -9,7 +9,7 @@
 typedef struct {
     Mesh mesh;
     Case setup;
-    Box box; /* after problem_describe, where the mesh is one */
+    Box box; /* after problem_describe_box */
 } Problem;
 
 /* The mesh is the first argument. The config is the file `config_name`, or, if `config_text` is
@@ -17,8 +17,8 @@ typedef struct {
 bool problem_load(Problem *problem, const Options *options, const char *config_name,
                   const char *config_text, Error *error);
 
-/* The same with mesh_describe in place of mesh_load, so the mesh has no elements. */
-bool problem_describe(Problem *problem, const Options *options, const char *config_name,
-                      Error *error);
+/* The same for a MESH that is a box, without making its elements. */
+bool problem_describe_box(Problem *problem, const Options *options, const char *config_name,
+                          Error *error);
 
 void problem_free(Problem *problem);

@@ -132,6 +132,15 @@ void box_describe(const Box *box, Mesh *mesh)
     make_uuid(box, mesh->uuid);
 }
 
+bool box_from_request(Box *box, Mesh *mesh, const MeshRequest *request, int ranks, Error *error)
+{
+    *mesh = (Mesh){0};
+    if (!box_parse(box, request->name, &request->settings, ranks, error))
+        return false;
+    box_describe(box, mesh);
+    return mesh_check_ranks(request->name, mesh_total(mesh), ranks, error);
+}
+
 static double coordinate(const Box *box, int axis, int64_t plane)
 {
     if (plane == box->tile[axis])

@@ -22,8 +22,12 @@ bool box_parse(Box *box, const char *name, const MeshSettings *settings, int ran
 int64_t box_total(const Box *box);
 Shape box_shape(const Box *box);
 
-/* Fills in all that mesh_describe promises. */
+/* Gives an empty mesh its dimensions, total, order, boundaries and uuid, but no elements. */
 void box_describe(const Box *box, Mesh *mesh);
+
+/* box_parse and box_describe, refusing more ranks than elements. Call mesh_free whatever happens.
+ */
+bool box_from_request(Box *box, Mesh *mesh, const MeshRequest *request, int ranks, Error *error);
 
 /* Collective. Makes this rank's elements of a described box. */
 bool box_make_part(const Box *box, Mesh *mesh, MPI_Comm comm, Error *error);

@@ -49,31 +49,6 @@ static void describe_whole(Mesh *mesh, const WholeMesh *whole)
     memcpy(mesh->uuid, whole->uuid, sizeof mesh->uuid);
 }
 
-static bool describe_box(Mesh *mesh, Box *box, const MeshRequest *request, int ranks, Error *error)
-{
-    if (!box_parse(box, request->name, &request->settings, ranks, error))
-        return false;
-    box_describe(box, mesh);
-    return mesh_check_ranks(request->name, mesh_total(mesh), ranks, error);
-}
-
-bool mesh_describe(Mesh *mesh, const MeshRequest *request, int ranks, Error *error)
-{
-    *mesh = (Mesh){0};
-    Box box;
-    if (box_is_named(request->name))
-        return describe_box(mesh, &box, request, ranks, error);
-    if (pyfrm_is_named(request->name))
-        return pyfrm_describe(mesh, request->name, error) &&
-               mesh_check_ranks(request->name, mesh_total(mesh), ranks, error);
-    WholeMesh whole;
-    bool ok = whole_read(&whole, request, ranks, error);
-    if (ok)
-        describe_whole(mesh, &whole);
-    arena_free(&whole.arena);
-    return ok && mesh_check_ranks(request->name, mesh_total(mesh), ranks, error);
-}
-
 bool whole_read_and_partition(WholeMesh *whole, Partition *partition, const MeshRequest *request,
                               int ranks, Error *error)
 {
@@ -111,7 +86,7 @@ bool mesh_load(Mesh *mesh, const MeshRequest *request, MPI_Comm comm, Error *err
     *mesh = (Mesh){0};
     if (box_is_named(request->name) && !request->force_metis) {
         Box box;
-        describe_box(mesh, &box, request, comm_size(comm), error);
+        box_from_request(&box, mesh, request, comm_size(comm), error);
         return error_agree(error, comm) && box_make_part(&box, mesh, comm, error);
     }
     bool is_stored = false;

@@ -55,10 +55,6 @@ MeshRequest mesh_default_request(const char *name);
 /* Collective. Every rank gets at least one element. Call mesh_free whatever the result. */
 bool mesh_load(Mesh *mesh, const MeshRequest *request, MPI_Comm comm, Error *error);
 
-/* What a mesh would be on `ranks` ranks, with no elements: dimensions, totals, orders, boundaries
- * and uuid. It takes no time for a box. Not collective. */
-bool mesh_describe(Mesh *mesh, const MeshRequest *request, int ranks, Error *error);
-
 void mesh_free(Mesh *mesh);
 
 static inline const double *cell_nodes(const Mesh *mesh, Shape shape, int cell)

@@ -6,9 +6,6 @@
 /* Whether a MESH argument is a .pyfrm, by its ending. */
 bool pyfrm_is_named(const char *name);
 
-/* Fills in all that mesh_describe promises, without reading an element. */
-bool pyfrm_describe(Mesh *mesh, const char *path, Error *error);
-
 /* Reads and validates all elements and nodes. Free `whole->arena` whatever the result. */
 bool pyfrm_read(WholeMesh *whole, const char *path, Error *error);
 

@@ -46,8 +46,6 @@ typedef struct {
 bool pyfrm_open(Pyfrm *file, const char *path, Error *error);
 void pyfrm_close(Pyfrm *file);
 
-void pyfrm_copy_description(const Pyfrm *file, Mesh *mesh);
-
 /* Ascending row numbers, all in range; without `numbers`, `count` rows from `first`. */
 typedef struct {
     int64_t count, first;

@@ -231,24 +231,3 @@ void pyfrm_close(Pyfrm *file)
     hdf5_close(file->file);
     arena_free(&file->arena);
 }
-
-void pyfrm_copy_description(const Pyfrm *file, Mesh *mesh)
-{
-    mesh->dimensions = file->dimensions;
-    for (int s = 0; s < ELEMENT_SHAPES; s++)
-        mesh->cells[s] = (Cells){.total = file->cells[s].count, .order = file->cells[s].order};
-    mesh->boundary_count = file->boundary_count;
-    mesh->boundary_names =
-        mesh_copy_names(&mesh->arena, file->boundary_names, file->boundary_count);
-    memcpy(mesh->uuid, file->uuid, sizeof mesh->uuid);
-}
-
-bool pyfrm_describe(Mesh *mesh, const char *path, Error *error)
-{
-    Pyfrm file;
-    bool ok = pyfrm_open(&file, path, error);
-    if (ok)
-        pyfrm_copy_description(&file, mesh);
-    pyfrm_close(&file);
-    return ok;
-}

@@ -153,10 +153,21 @@ static bool blame(const Stored *stored, const char *path, int parts, Error *erro
                        path, stored->name, cause.message, path, parts);
 }
 
+static void copy_description(const Pyfrm *file, Mesh *mesh)
+{
+    mesh->dimensions = file->dimensions;
+    for (int s = 0; s < ELEMENT_SHAPES; s++)
+        mesh->cells[s] = (Cells){.total = file->cells[s].count, .order = file->cells[s].order};
+    mesh->boundary_count = file->boundary_count;
+    mesh->boundary_names =
+        mesh_copy_names(&mesh->arena, file->boundary_names, file->boundary_count);
+    memcpy(mesh->uuid, file->uuid, sizeof mesh->uuid);
+}
+
 static bool read_part(Mesh *mesh, const Pyfrm *file, const Stored *stored, MPI_Comm comm,
                       Error *error)
 {
-    pyfrm_copy_description(file, mesh);
+    copy_description(file, mesh);
     bool ok = read_members(mesh, stored, comm_rank(comm), error) ||
               blame(stored, file->path, comm_size(comm), error);
     for (int s = 0; ok && s < ELEMENT_SHAPES; s++) {

@@ -39,7 +39,7 @@ static void bad_names_are_refused(void **state)
         const MeshRequest request = mesh_default_request(cases[i][0]);
         Mesh mesh;
         Error error = {0};
-        assert_false(mesh_describe(&mesh, &request, 2, &error));
+        assert_false(box_from_request(&(Box){0}, &mesh, &request, 2, &error));
         assert_int_equal(error.status, STATUS_BAD_INPUT);
         assert_non_null(strstr(error.message, cases[i][1]));
         mesh_free(&mesh);
@@ -53,7 +53,7 @@ static void huge_boxes_are_described(void **state)
     request.settings.box_periodic[1] = false;
     Mesh mesh;
     Error error = {0};
-    assert_true(mesh_describe(&mesh, &request, 1, &error));
+    assert_true(box_from_request(&(Box){0}, &mesh, &request, 1, &error));
     assert_int_equal(mesh.cells[SHAPE_HEX].total, INT64_C(8589934592));
     assert_int_equal(mesh.boundary_count, 2);
     assert_string_equal(mesh.boundary_names[0], "ymin");
