@@ -74,7 +74,7 @@ static bool fill(double *out, Shape shape, int order, Points from, Points to, in
 
 double *basis_interpolation(Arena *arena, Shape shape, int order, Points from, Points to)
 {
-    double *matrix = ARENA_NEW(arena, double, (ptrdiff_t)to.count *from.count);
+    double *matrix = ARENA_NEW(arena, double, ((ptrdiff_t)to.count * from.count));
     return fill(matrix, shape, order, from, to, LAGRANGE_VALUE) ? matrix : NULL;
 }
 
@@ -82,7 +82,7 @@ double *basis_derivatives(Arena *arena, Shape shape, int order, Points from, Poi
 {
     int dimensions = shape_info[shape].dimensions;
     ptrdiff_t size = (ptrdiff_t)to.count * from.count;
-    double *matrices = ARENA_NEW(arena, double, size *dimensions);
+    double *matrices = ARENA_NEW(arena, double, (size * dimensions));
     for (int d = 0; d < dimensions; d++)
         if (!fill(matrices + d * size, shape, order, from, to, d))
             return NULL;

@@ -71,7 +71,7 @@ static void prepare_fit(Arena *arena, Mapping *mapping)
             mapping->offsets[n].c[d] = (double)matrix_row(design, d)[n];
         }
     matrix_solve(matrix_multiply(arena, design, matrix_transpose(arena, design)), design);
-    double *weights = ARENA_NEW(arena, double, design.rows *design.columns);
+    double *weights = ARENA_NEW(arena, double, (design.rows * design.columns));
     matrix_round(design, weights);
     for (int d = 0; d < mapping->dimensions; d++, weights += nodes.count)
         mapping->fit[d] = weights;

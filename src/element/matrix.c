@@ -7,7 +7,7 @@ static const long double smallest_pivot = 1e-10L;
 
 Matrix matrix_zero(Arena *arena, int rows, int columns)
 {
-    return (Matrix){rows, columns, ARENA_NEW(arena, long double, (ptrdiff_t)rows *columns)};
+    return (Matrix){rows, columns, ARENA_NEW(arena, long double, ((ptrdiff_t)rows * columns))};
 }
 
 Matrix matrix_transpose(Arena *arena, Matrix matrix)

@@ -190,7 +190,7 @@ static int nearest_on_face(Points points, const double position[3])
 int *points_face_permutations(Arena *arena, Shape face_shape, Points points)
 {
     const ShapeInfo *info = &shape_info[face_shape];
-    int *permutations = ARENA_NEW(arena, int, info->orientation_count *points.count);
+    int *permutations = ARENA_NEW(arena, int, (info->orientation_count * points.count));
     for (int o = 0; o < info->orientation_count; o++)
         for (int i = 0; i < points.count; i++) {
             double other[3];

@@ -134,10 +134,10 @@ static bool read_elements(Mesh *mesh, Shape shape, const Pyfrm *file, Arena *scr
         return false;
 
     Rows rows = distinct_rows(scratch, nodes, uses);
-    double *coordinates = ARENA_NEW(scratch, double, rows.count *dimensions);
+    double *coordinates = ARENA_NEW(scratch, double, (rows.count * dimensions));
     if (!pyfrm_read_nodes(file, rows, coordinates, error))
         return false;
-    cells->nodes = ARENA_NEW(&mesh->arena, double, uses *dimensions);
+    cells->nodes = ARENA_NEW(&mesh->arena, double, (uses * dimensions));
     for (size_t i = 0; i < uses; i++) {
         int64_t row = sort_search(rows.numbers, rows.count, nodes[i]);
         memcpy(cells->nodes + i * dimensions, coordinates + row * dimensions,

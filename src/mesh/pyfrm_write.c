@@ -23,7 +23,7 @@ static bool write_codec(Writer *writer)
     for (int b = 0; b < whole->boundary_count; b++)
         width = MAX(width, strlen("bc/") + strlen(whole->boundary_names[b]));
     size_t most = (size_t)ELEMENT_SHAPES * (MAX_FACES + 1) + whole->boundary_count;
-    char *texts = ARENA_NEW(&writer->arena, char, most *width + 1);
+    char *texts = ARENA_NEW(&writer->arena, char, (most * width) + 1);
 
     int count = 0;
     for (int s = 0; s < ELEMENT_SHAPES; s++) {
@@ -107,7 +107,7 @@ static bool write_node_order(Writer *writer, const char *name, Shape shape, int 
 {
     int points = shape_points(shape, order), dimensions = shape_info[shape].dimensions;
     int(*lattice)[3] = arena_allocate(&writer->arena, (size_t)points, sizeof *lattice);
-    double *positions = ARENA_NEW(&writer->arena, double, points *dimensions);
+    double *positions = ARENA_NEW(&writer->arena, double, (points * dimensions));
     shape_lattice(shape, order, lattice);
     for (int p = 0; p < points; p++)
         for (int d = 0; d < dimensions; d++)

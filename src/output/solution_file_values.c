@@ -71,7 +71,7 @@ bool solution_reader_values(const SolutionReader *reader, Shape shape, ElementNu
     const SolutionArray *array = &reader->arrays[shape];
     ptrdiff_t points = array->points.count, size = reader->field_count * points;
     Arena scratch = {0};
-    double *stored = ARENA_NEW(&scratch, double, size *count);
+    double *stored = ARENA_NEW(&scratch, double, (size * count));
     bool ok = read_run(array->dataset, H5T_NATIVE_DOUBLE, first, count, stored) ||
               hdf5_read_error(reader->file, solution_array_name(&scratch, shape, reader->order, ""),
                               error);

@@ -96,7 +96,7 @@ static void check_cut(const Box *box, int parts)
     Arena arena = {0};
     BoxCut *cut = box_cut_create(&arena, box, parts);
     int64_t *sizes = ARENA_NEW(&arena, int64_t, parts), *faces = ARENA_NEW(&arena, int64_t, parts);
-    bool *meets = ARENA_NEW(&arena, bool, parts *parts);
+    bool *meets = ARENA_NEW(&arena, bool, (parts * parts));
     const int64_t *n = box->cells;
     for (int64_t e = 0; e < box_total(box); e++) {
         const int64_t cell[3] = {e % n[0], e / n[0] % n[1], e / n[0] / n[1]};

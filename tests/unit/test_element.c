@@ -247,7 +247,7 @@ static void line_tables_are_symmetric_and_lift_is_radau(void **state)
 
 static double *multiply(const double *a, const double *b, int rows, int inner, int columns)
 {
-    double *product = ARENA_NEW(&arena, double, rows *columns);
+    double *product = ARENA_NEW(&arena, double, (rows * columns));
     for (int i = 0; i < rows; i++)
         for (int k = 0; k < inner; k++)
             for (int j = 0; j < columns; j++)
@@ -262,7 +262,7 @@ static void assert_weak_divergence(Shape shape, int order, const FactorOperators
     Points rule = points_for_quadrature(&arena, shape, POINTS_GAUSS, 2 * order);
     Points points = points_for_solution(&arena, shape, POINTS_GAUSS, order);
     const double *basis = basis_interpolation(&arena, shape, order, points, rule);
-    double *mass = ARENA_NEW(&arena, double, n *n);
+    double *mass = ARENA_NEW(&arena, double, (n * n));
     for (int q = 0; q < rule.count; q++)
         for (int i = 0; i < n * n; i++)
             mass[i] += rule.weights[q] * basis[q * n + i / n] * basis[q * n + i % n];

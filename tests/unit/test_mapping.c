@@ -44,7 +44,7 @@ static double *nodes_of(const Map *map, Shape shape, int order)
 {
     int dimensions = shape_info[shape].dimensions;
     Points points = points_equispaced(&arena, shape, order);
-    double *nodes = ARENA_NEW(&arena, double, points.count *dimensions);
+    double *nodes = ARENA_NEW(&arena, double, (points.count * dimensions));
     for (int i = 0; i < points.count * dimensions; i++)
         nodes[i] = map_position(map, dimensions, points.positions[i / dimensions], i % dimensions);
     return nodes;

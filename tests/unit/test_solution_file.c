@@ -63,7 +63,7 @@ static HostSolution make_solution(const Mesh *mesh, const Case *setup)
         const Cells *cells = &mesh->cells[shape];
         Points points = points_for_solution(&arena, shape, setup->line_points, setup->order);
         int size = setup->variables * points.count;
-        void *values = cells->count ? ARENA_NEW(&arena, double, cells->count *size) : NULL;
+        void *values = cells->count ? ARENA_NEW(&arena, double, (cells->count * size)) : NULL;
         for (int i = 0; values && i < cells->count * size; i++) {
             double value = exact(cells->numbers[i / size], i % size / points.count,
                                  points.positions[i % points.count]);
