@@ -155,8 +155,7 @@ bool simulation_run(Simulation *simulation, const Bookmark *start, const char *r
         !writer_create(&simulation->writer, &simulation->solver, start, restart_path,
                        &simulation->kept, error) ||
         !check_checkpoint(simulation, error) ||
-        !monitors_open(simulation->monitors, restarting, start->clock.time, start->clock.steps,
-                       error))
+        !monitors_open(simulation->monitors, restarting, start->clock.time, error))
         return false;
     print_step_limit(simulation);
     log_info("%s", "");

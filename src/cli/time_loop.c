@@ -36,16 +36,14 @@ static bool advance(Simulation *simulation, Error *error)
 {
     Clock *clock = &simulation->clock;
     const double target = fmin(simulation->problem.setup.time.end, simulation->writer.next_time);
-    const int64_t step = clock->steps;
-    const double time = clock->time;
     for (Attempt attempt = {0}; !attempt.accepted;) {
+        const Clock before = *clock;
         /* A state that is already unphysical explains more than the step that it led to. */
         if (!controller_attempt(&simulation->readings, clock, target, &attempt, error))
             return check_health(simulation, error) &&
                    give_up(simulation, "stalled at", "look at the flow there, or lower dt-min",
                            error);
-        monitors_note_attempt(simulation->monitors, step, time, attempt.step.dt, attempt.accepted,
-                              attempt.error_estimate);
+        monitors_note_attempt(simulation->monitors, &before, &attempt);
     }
     return true;
 }

@@ -96,7 +96,6 @@ typedef struct {
     long long late_rows;
     bool cut_short;    /* the last line has no end */
     bool other_header; /* the last header names other columns */
-    double last_first_cell;
 } Contents;
 
 /* NAN unless the cell holds a number. */
@@ -120,7 +119,7 @@ static bool is_same_line(const char *a, const char *b)
 
 static Contents read_contents(FILE *stream, const CsvPlan *plan, const char *header)
 {
-    Contents contents = {.last_first_cell = NAN};
+    Contents contents = {0};
     double previous_time = -INFINITY;
     char *line = NULL;
     size_t room = 0;
@@ -143,7 +142,6 @@ static Contents read_contents(FILE *stream, const CsvPlan *plan, const char *hea
         } else {
             contents.kept_size = contents.size;
             contents.late_rows = 0;
-            contents.last_first_cell = read_cell(line, 0);
         }
     }
     free(line);
@@ -211,16 +209,15 @@ static char *header_line(const CsvPlan *plan)
     return text;
 }
 
-bool csv_prepare(Csv *csv, const CsvPlan *plan, double *last_first_cell, Error *error)
+bool csv_prepare(Csv *csv, const CsvPlan *plan, Error *error)
 {
     char *header = header_line(plan);
-    Contents contents = {.last_first_cell = NAN};
+    Contents contents = {0};
     const bool tidied = !is_regular(csv) || tidy(csv, plan, header, &contents, error);
     if (tidied && contents.other_header)
         log_warning("%s: it already holds other columns; the new rows follow them", csv->path);
     if (tidied && plan->header && (contents.kept_size == 0 || contents.other_header))
         fputs(header, csv->stream);
     free(header);
-    *last_first_cell = contents.last_first_cell;
     return tidied && csv_flush(csv, error);
 }

@@ -28,9 +28,8 @@ bool csv_open(Csv *csv, const char *path, Error *error);
 bool csv_is_same(const Csv *a, const Csv *b);
 
 /* Makes the file ready for new rows. A last line that was cut short, and the latest run's rows
- * after `last_time`, move to PATH.dropped, with a warning. `last_first_cell` becomes the number
- * that starts the last row left, or NAN. */
-bool csv_prepare(Csv *csv, const CsvPlan *plan, double *last_first_cell, Error *error);
+ * after `last_time`, move to PATH.dropped, with a warning. */
+bool csv_prepare(Csv *csv, const CsvPlan *plan, Error *error);
 
 /* Each adds a cell: text in quotes if it needs them, a number in enough digits to read it back. */
 void csv_text(Csv *csv, const char *text);

@@ -10,10 +10,9 @@
 
 typedef struct {
     const MonitorSettings *settings;
-    Gauge gauge;      /* not for dtstats */
-    double *values;   /* [rows][columns] */
-    Csv csv;          /* open on rank 0 */
-    int64_t rejected; /* dtstats numbers its rows by accepted and rejected steps together */
+    Gauge gauge;    /* not for dtstats */
+    double *values; /* [rows][columns] */
+    Csv csv;        /* open on rank 0 */
 } Monitor;
 
 struct Monitors {
@@ -68,7 +67,7 @@ static bool open_files(Monitors *monitors, Error *error)
 }
 
 /* A row bears the time at which its attempt started, so one at the restart time is too late. */
-static bool prepare_attempt_log(Monitor *monitor, double restart_time, int64_t step, Error *error)
+static bool prepare_attempt_log(Monitor *monitor, double restart_time, Error *error)
 {
     static const char *const names[] = {"n", "t", "dt", "action", "error"};
     const CsvPlan plan = {.names = names,
@@ -76,12 +75,7 @@ static bool prepare_attempt_log(Monitor *monitor, double restart_time, int64_t s
                           .header = monitor->settings->header,
                           .time_column = 1,
                           .last_time = nextafter(restart_time, -INFINITY)};
-    double last_number;
-    if (!csv_prepare(&monitor->csv, &plan, &last_number, error))
-        return false;
-    if (step > 0 && last_number >= 0 && last_number < 0x1p53)
-        monitor->rejected = (int64_t)last_number + 1 - step;
-    return true;
+    return csv_prepare(&monitor->csv, &plan, error);
 }
 
 static bool prepare_table(Arena *arena, Monitor *monitor, double restart_time, Error *error)
@@ -94,18 +88,17 @@ static bool prepare_table(Arena *arena, Monitor *monitor, double restart_time, E
                           .columns = 1 + gauge->columns,
                           .header = monitor->settings->header,
                           .last_time = restart_time};
-    double last_time;
-    return csv_prepare(&monitor->csv, &plan, &last_time, error);
+    return csv_prepare(&monitor->csv, &plan, error);
 }
 
-bool monitors_open(Monitors *monitors, bool restarting, double time, int64_t step, Error *error)
+bool monitors_open(Monitors *monitors, bool restarting, double time, Error *error)
 {
     /* All are opened before any is changed, so that bad input leaves their contents alone. */
     bool ok = comm_rank(monitors->solver->comm) == 0 && open_files(monitors, error);
     const double restart_time = restarting ? time : INFINITY;
     for (int m = 0; ok && m < monitors->count; m++) {
         Monitor *monitor = &monitors->list[m];
-        ok = logs_attempts(monitor) ? prepare_attempt_log(monitor, restart_time, step, error)
+        ok = logs_attempts(monitor) ? prepare_attempt_log(monitor, restart_time, error)
                                     : prepare_table(&monitors->arena, monitor, restart_time, error);
         if (!ok)
             error->status = STATUS_BAD_INPUT;
@@ -165,25 +158,23 @@ bool monitors_record(Monitors *monitors, int64_t step, double time, Error *error
     return error_agree(error, solver->comm);
 }
 
-void monitors_note_attempt(Monitors *monitors, int64_t step, double time, double dt, bool accepted,
-                           double error_estimate)
+void monitors_note_attempt(Monitors *monitors, const Clock *before, const Attempt *attempt)
 {
+    const int64_t number = before->steps + before->rejected_steps;
     for (int m = 0; m < monitors->count; m++) {
         Monitor *monitor = &monitors->list[m];
         Csv *csv = &monitor->csv;
         if (!logs_attempts(monitor) || !csv->stream)
             continue;
-        const int64_t number = step + monitor->rejected;
         csv_integer(csv, number);
-        csv_number(csv, time);
-        csv_number(csv, dt);
-        csv_text(csv, accepted ? "accept" : "reject");
+        csv_number(csv, before->time);
+        csv_number(csv, attempt->step.dt);
+        csv_text(csv, attempt->accepted ? "accept" : "reject");
         if (monitors->solver->setup->time.controller == CONTROLLER_PI)
-            csv_number(csv, error_estimate);
+            csv_number(csv, attempt->error_estimate);
         else
             csv_text(csv, "None"); /* as PyFR spells it */
         csv_end_row(csv);
-        monitor->rejected += !accepted;
         if ((number + 1) % monitor->settings->interval == 0)
             fflush(csv->stream); /* the stream remembers a failure for monitors_flush */
     }

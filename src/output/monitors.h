@@ -2,7 +2,7 @@
  * All calls but monitors_are_due and monitors_note_attempt are collective. */
 #pragma once
 
-#include "solver/solver.h"
+#include "solver/controller.h"
 
 typedef struct Monitors Monitors;
 
@@ -11,9 +11,8 @@ typedef struct Monitors Monitors;
 bool monitors_create(Monitors **monitors, Solver *solver, Error *error);
 
 /* Opens the files for appending. One that cannot be written, or that two monitors share, is bad
- * input. A restart from `time` and `step` drops, with a message, the rows that it will write again.
- */
-bool monitors_open(Monitors *monitors, bool restarting, double time, int64_t step, Error *error);
+ * input. A restart from `time` drops, with a message, the rows that it will write again. */
+bool monitors_open(Monitors *monitors, bool restarting, double time, Error *error);
 
 /* Whether any has a row to write once `step` steps have been accepted. */
 bool monitors_are_due(const Monitors *monitors, int64_t step);
@@ -22,9 +21,8 @@ bool monitors_are_due(const Monitors *monitors, int64_t step);
  */
 bool monitors_record(Monitors *monitors, int64_t step, double time, Error *error);
 
-/* For dtstats: an attempt that started at `time`, after `step` accepted ones. */
-void monitors_note_attempt(Monitors *monitors, int64_t step, double time, double dt, bool accepted,
-                           double error_estimate);
+/* For dtstats: an attempt, and the clock as it stood before it. */
+void monitors_note_attempt(Monitors *monitors, const Clock *before, const Attempt *attempt);
 
 /* Puts every row so far on disk. Call it before writing a solution file, and at the end. */
 bool monitors_flush(Monitors *monitors, Error *error);

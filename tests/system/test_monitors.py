@@ -195,6 +195,15 @@ class TestRestart:
         later = [row for row in rows if float(row.split(",")[0]) > 0.1]
         assert (tmp_path / "residual.csv").read_text().splitlines() == [header, *later]
 
+    def test_a_new_file_of_attempts_counts_the_earlier_rejections(self, tmp_path, restart):
+        whole = read_attempts(tmp_path / "dtstats.csv")
+        assert any(row["action"] == "reject" and float(row["t"]) < 0.1 for row in whole)
+        (tmp_path / "dtstats.csv").unlink()
+        restart()
+        later = [row for row in whole if float(row["t"]) >= 0.1]
+        assert later
+        assert read_attempts(tmp_path / "dtstats.csv") == later
+
 
 @pytest.mark.parametrize(
     ("added", "words"),
