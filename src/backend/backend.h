@@ -116,5 +116,10 @@ typedef struct {
 /* Collective. */
 bool backend_create(Backend **backend, const BackendRequest *request, MPI_Comm comm, Error *error);
 
+/* Queues a kernel over `count` items, which may be none, and the padding after them. `points` is
+ * as in a Launch. */
+void backend_launch(Backend *backend, Phase phase, const Kernel *kernel, const void *arguments,
+                    int argument_size, int count, int points);
+
 /* Accepts NULL. */
 void backend_destroy(Backend *backend);

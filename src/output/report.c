@@ -80,8 +80,6 @@ static uint64_t hash_case(const Case *setup)
 static void add_case(json_t *report, const Solver *solver, const char *mesh_name)
 {
     const Case *setup = solver->setup;
-    static const char *const ordering_names[] = {
-        [ORDERING_FILE] = "file", [ORDERING_LOCALITY] = "locality", [ORDERING_RANDOM] = "random"};
     Arena arena = {0};
     set_text(report, "backend", solver->backend->name);
     set_text(report, "device", solver->backend->device);

@@ -1,6 +1,7 @@
 /* Reading the mesh's cells the way the solver needs them. */
 #pragma once
 
+#include "element/mapping.h"
 #include "solver/solver.h"
 
 static inline ElementKey cell_key(const Mesh *mesh, Shape shape, int cell)
@@ -8,8 +9,25 @@ static inline ElementKey cell_key(const Mesh *mesh, Shape shape, int cell)
     return (ElementKey)shape << KEY_SHAPE_SHIFT | mesh->cells[shape].numbers[cell];
 }
 
-/* Sorts faces by shape, face and element. Being global, it picks the same left side on any ranks.
- */
+static inline const double *element_nodes(const Solver *solver, const Group *group, int element)
+{
+    return cell_nodes(solver->mesh, group->shape, group->cells[element]);
+}
+
+static inline ElementKey element_key(const Solver *solver, const Group *group, int element)
+{
+    return cell_key(solver->mesh, group->shape, group->cells[element]);
+}
+
+/* From the nodes of the cells of one shape to `points`. */
+static inline const Mapping *cell_mapping(Arena *arena, const Solver *solver, Shape shape,
+                                          Points points)
+{
+    return mapping_create(arena, shape, solver->mesh->cells[shape].order, solver->setup->order,
+                          points);
+}
+
+/* Sorts faces by shape, face and element. It is global, so any ranks pick the same left side. */
 static inline int64_t face_name(int shape, int face, ElementNumber element)
 {
     return (int64_t)(shape * 8 + face) << KEY_SHAPE_SHIFT | element;

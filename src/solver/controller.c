@@ -71,10 +71,11 @@ static double estimate_error(Readings *readings)
     return isnan(estimate) ? 100 : estimate;
 }
 
-static double pi_factor(const TimeSettings *settings, double estimate, double previous)
+static double pi_factor(const Solver *solver, double estimate, double previous)
 {
+    const TimeSettings *settings = &solver->setup->time;
+    const double order = solver->tableau.order;
     /* A uniform flow has no error at all, which would give 0 times infinity. */
-    const double order = settings->scheme == SCHEME_RK34 ? 3 : 4;
     const double factor = pow(fmax(estimate, DBL_EPSILON), -settings->pi_alpha / order) *
                           pow(fmax(previous, DBL_EPSILON), settings->pi_beta / order);
     return fmin(settings->max_factor, fmax(settings->min_factor, settings->safety_factor * factor));
@@ -91,7 +92,7 @@ static bool attempt_pi(Readings *readings, Clock *clock, double target, Attempt 
     const double estimate = estimate_error(readings);
     *attempt = (Attempt){step, estimate < 1, estimate};
 
-    double next = step.dt * pi_factor(settings, estimate, clock->previous_error);
+    double next = step.dt * pi_factor(solver, estimate, clock->previous_error);
     if (attempt->accepted) {
         solver_accept(solver);
         clock_advance(clock, step);

@@ -119,6 +119,14 @@ void field_write(Solver *solver, Field field, int count, FieldProducer *produce,
     transfer_items(solver, field, count, (Transfer){ACCESS_WRITE, produce, NULL, (void *)context});
 }
 
+Field field_create_from(Solver *solver, int count, int points, int variables,
+                        FieldProducer *produce, const void *context)
+{
+    const Field field = field_create(solver, count, points, variables);
+    field_write(solver, field, count, produce, context);
+    return field;
+}
+
 void field_read(Solver *solver, Field field, int count, FieldConsumer *consume, void *context)
 {
     transfer_items(solver, field, count, (Transfer){ACCESS_READ, NULL, consume, context});

@@ -20,6 +20,10 @@ typedef void FieldConsumer(void *context, int item, const double *values);
 void field_write(Solver *solver, Field field, int count, FieldProducer *produce,
                  const void *context);
 
+/* field_create, then field_write. */
+Field field_create_from(Solver *solver, int count, int points, int variables,
+                        FieldProducer *produce, const void *context);
+
 void field_read(Solver *solver, Field field, int count, FieldConsumer *consume, void *context);
 
 void field_release_all(Solver *solver);

@@ -1,7 +1,8 @@
 /* The force and moment that the fluid exerts on one boundary. */
-#include "element/mapping.h"
+#include "solver/cells.h"
 #include "solver/field.h"
 #include "solver/gauge.h"
+#include "solver/geometry.h"
 
 enum { MAX_FORCE_COLUMNS = 12 };
 
@@ -26,8 +27,8 @@ static void produce_geometry(const void *context, int item, double *values)
     const FaceOwner owner = at->patch->owners[item];
     const Group *group = &at->solver->groups[owner.group];
     const Mapping *mapping = at->mappings[group->shape][owner.face];
-    const double *nodes = gauge_element_nodes(at->solver, group, owner.element);
-    const double *reference_normal = shape_info[group->shape].faces[owner.face].normal;
+    const double *nodes = element_nodes(at->solver, group, owner.element);
+    const ShapeFace *face = &shape_info[group->shape].faces[owner.face];
     const int dimensions = at->solver->mesh->dimensions;
 
     Arena scratch = {0};
@@ -37,12 +38,9 @@ static void produce_geometry(const void *context, int item, double *values)
     mapping_positions(mapping, nodes, positions);
     for (int q = 0; q < at->points; q++) {
         double *normal = values + (size_t)q * 2 * (size_t)dimensions, *arm = normal + dimensions;
-        for (int d = 0; d < dimensions; d++) {
-            normal[d] = 0;
-            for (int i = 0; i < dimensions; i++)
-                normal[d] += reference_normal[i] * metrics[q].s[i][d];
+        geometry_scaled_normal(&metrics[q], face, dimensions, normal);
+        for (int d = 0; d < dimensions; d++)
             arm[d] = positions[q][d] - at->origin[d];
-        }
     }
     arena_free(&scratch);
 }
@@ -57,13 +55,12 @@ static Field geometry_field(Solver *solver, const Patch *patch, int degree, cons
         const Shape shape = solver->groups[patch->owners[i].group].shape;
         const int face = patch->owners[i].face;
         if (!geometry.mappings[shape][face])
-            geometry.mappings[shape][face] =
-                mapping_create(&scratch, shape, solver->mesh->cells[shape].order,
-                               solver->setup->order, points_on_face(&scratch, shape, face, points));
+            geometry.mappings[shape][face] = cell_mapping(
+                &scratch, solver, shape, points_on_face(&scratch, shape, face, points));
     }
     const Field field =
-        field_create(solver, patch->count, points.count, 2 * solver->mesh->dimensions);
-    field_write(solver, field, patch->count, produce_geometry, &geometry);
+        field_create_from(solver, patch->count, points.count, 2 * solver->mesh->dimensions,
+                          produce_geometry, &geometry);
     arena_free(&scratch);
     return field;
 }
@@ -96,7 +93,8 @@ static void read_forces(const Gauge *gauge, Solver *solver, Instant instant, dou
         if (!is_measured(forces, patch))
             continue;
         const ForceArguments *arguments = &forces->arguments[p];
-        gauge_launch(solver, forces->kernel, arguments, sizeof *arguments, patch->count);
+        backend_launch(solver->backend, PHASE_OUTPUT, forces->kernel, arguments, sizeof *arguments,
+                       patch->count, 1);
         totals_add(solver, &totals, arguments->results, patch->keys, patch->count);
     }
     totals_end(solver, &totals, values);
@@ -134,6 +132,6 @@ bool fluid_force_create(Gauge *gauge, Solver *solver, const MonitorSettings *set
     Parameters parameters;
     parameters_begin(&parameters, solver);
     parameters_integer(&parameters, "HAS_MOMENTS", settings->moments);
-    return gauge_load_kernel(&parameters, solver, "kernels/pointwise/fluid_force.c", "fluid_force",
-                             &forces->kernel, error);
+    return parameters_load_kernel(&parameters, solver, "kernels/pointwise/fluid_force.c",
+                                  "fluid_force", &forces->kernel, error);
 }

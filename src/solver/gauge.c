@@ -2,31 +2,8 @@
 
 #include <math.h>
 
-#include "base/macros.h"
 #include "element/basis.h"
 #include "solver/field.h"
-
-bool gauge_load_kernel(Parameters *parameters, const Solver *solver, const char *source,
-                       const char *name, const Kernel **kernel, Error *error)
-{
-    Module *module;
-    if (!parameters_load(parameters, solver, source, &module, error))
-        return false;
-    *kernel = solver->backend->op.find(solver->backend, module, name);
-    return true;
-}
-
-void gauge_launch(Solver *solver, const Kernel *kernel, const void *arguments, int argument_size,
-                  int count)
-{
-    const Launch launch = {.kernel = kernel,
-                           .arguments = arguments,
-                           .argument_size = argument_size,
-                           .count = ROUND_UP(count, solver->backend->width),
-                           .points = 1,
-                           .phase = PHASE_OUTPUT};
-    solver->backend->op.launch(solver->backend, &launch);
-}
 
 void gauge_name_variables(Gauge *gauge, const Case *setup, bool conserved)
 {
@@ -58,13 +35,6 @@ Quadrature gauge_upload_rule(Solver *solver, Shape shape, int degree)
     }
     arena_free(&scratch);
     return rule;
-}
-
-const double *gauge_element_nodes(const Solver *solver, const Group *group, int element)
-{
-    const Cells *cells = &solver->mesh->cells[group->shape];
-    const int values = shape_points(group->shape, cells->order) * solver->mesh->dimensions;
-    return cells->nodes + (size_t)group->cells[element] * (size_t)values;
 }
 
 Norm gauge_norm(double power)

@@ -34,23 +34,12 @@ bool sampler_check(const Mesh *mesh, const Case *setup, const MonitorSettings *s
 
 /* The rest is what the gauges share. */
 
-/* Ends `parameters`. */
-bool gauge_load_kernel(Parameters *parameters, const Solver *solver, const char *source,
-                       const char *name, const Kernel **kernel, Error *error);
-
-/* Runs a kernel once for each of `count` items, and for the padding after them. */
-void gauge_launch(Solver *solver, const Kernel *kernel, const void *arguments, int argument_size,
-                  int count);
-
 /* Appends the names of the conserved or the primitive variables, for which there must be room. */
 void gauge_name_variables(Gauge *gauge, const Case *setup, bool conserved);
 
 /* The rule of a degree on an element's or a face's shape; for degree 0, its solution points. */
 Points gauge_rule(Arena *arena, const Case *setup, Shape shape, int degree);
 Quadrature gauge_upload_rule(Solver *solver, Shape shape, int degree);
-
-/* The nodes of one of a group's elements. */
-const double *gauge_element_nodes(const Solver *solver, const Group *group, int element);
 
 /* From MonitorSettings.norm. */
 Norm gauge_norm(double power);

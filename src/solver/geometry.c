@@ -18,14 +18,9 @@ typedef struct {
     bool *tangled; /* [element], or NULL */
 } Sampling;
 
-static Sampling at_solution_points(Arena *arena, const Solver *solver, const Group *group)
+static Sampling at_points(Arena *arena, const Solver *solver, const Group *group, Points points)
 {
-    const Case *setup = solver->setup;
-    const Points points =
-        points_for_solution(arena, group->shape, setup->line_points, setup->order);
-    return (Sampling){solver, group,
-                      mapping_create(arena, group->shape, solver->mesh->cells[group->shape].order,
-                                     setup->order, points),
+    return (Sampling){solver, group, cell_mapping(arena, solver, group->shape, points),
                       .count = points.count};
 }
 
@@ -43,19 +38,10 @@ static Sampling at_flux_points(Arena *arena, const Solver *solver, const Group *
                (size_t)points.count * sizeof *all.positions);
         all.count += points.count;
     }
-    return (Sampling){solver,
-                      group,
-                      mapping_create(arena, group->shape, solver->mesh->cells[group->shape].order,
-                                     setup->order, all),
-                      first_face,
-                      end_face,
-                      all.count,
-                      NULL};
-}
-
-static const double *nodes_of(const Sampling *at, int element)
-{
-    return cell_nodes(at->solver->mesh, at->group->shape, at->group->cells[element]);
+    Sampling at = at_points(arena, solver, group, all);
+    at.first_face = first_face;
+    at.end_face = end_face;
+    return at;
 }
 
 /* Returns how many there are: one, unless the element is curved. */
@@ -63,9 +49,9 @@ static int find_metrics(const Sampling *at, int element, Metric *metrics)
 {
     const bool curved = at->group->geometry == GEOMETRY_CURVED;
     if (curved)
-        mapping_metrics(at->mapping, nodes_of(at, element), metrics);
+        mapping_metrics(at->mapping, element_nodes(at->solver, at->group, element), metrics);
     else
-        mapping_classify(at->mapping, nodes_of(at, element), metrics);
+        mapping_classify(at->mapping, element_nodes(at->solver, at->group, element), metrics);
     const int count = curved ? at->count : 1;
     for (int p = 0; p < count && at->tangled; p++)
         if (!(metrics[p].jacobian > 0 && isfinite(metrics[p].jacobian)))
@@ -88,17 +74,26 @@ static void produce_metrics(const void *context, int element, double *values)
     }
 }
 
-static void write_normal(const Metric *metric, const double reference[3], int dimensions,
+double geometry_scaled_normal(const Metric *metric, const ShapeFace *face, int dimensions,
+                              double *scaled)
+{
+    double square = 0;
+    for (int d = 0; d < dimensions; d++) {
+        scaled[d] = 0;
+        for (int i = 0; i < dimensions; i++)
+            scaled[d] += face->normal[i] * metric->s[i][d];
+        square += scaled[d] * scaled[d];
+    }
+    return sqrt(square);
+}
+
+static void write_normal(const Metric *metric, const ShapeFace *face, int dimensions,
                          double *values)
 {
-    double scaled[3] = {0};
-    for (int i = 0; i < dimensions; i++)
-        for (int d = 0; d < dimensions; d++)
-            scaled[d] += reference[i] * metric->s[i][d];
-    const double area = sqrt(scaled[0] * scaled[0] + scaled[1] * scaled[1] + scaled[2] * scaled[2]);
+    const double area = geometry_scaled_normal(metric, face, dimensions, values);
     /* A face may shrink to a point, as at the tip of a wedge; nothing flows through it there. */
     for (int d = 0; d < dimensions; d++)
-        values[d] = area > 0 ? scaled[d] / area : d == 0;
+        values[d] = area > 0 ? values[d] / area : d == 0;
     values[dimensions] = area;
 }
 
@@ -111,7 +106,7 @@ static void produce_normals(const void *context, int element, double *values)
     for (int f = at->first_face, point = 0; f < at->end_face; f++) {
         const ShapeFace *face = &shape_info[at->group->shape].faces[f];
         for (const int end = point + shape_points(face->shape, setup->order); point < end; point++)
-            write_normal(&metrics[varies ? point : 0], face->normal, setup->dimensions,
+            write_normal(&metrics[varies ? point : 0], face, setup->dimensions,
                          &values[point * (setup->dimensions + 1)]);
     }
 }
@@ -119,19 +114,44 @@ static void produce_normals(const void *context, int element, double *values)
 static void produce_positions(const void *context, int element, double *values)
 {
     const Sampling *at = context;
-    double positions[MAX_POINTS][3];
-    mapping_positions(at->mapping, nodes_of(at, element), positions);
+    Arena arena = {0};
+    double(*positions)[3] = arena_allocate(&arena, (size_t)at->count, sizeof *positions);
+    mapping_positions(at->mapping, element_nodes(at->solver, at->group, element), positions);
     for (int p = 0; p < at->count; p++)
         for (int d = 0; d < at->solver->setup->dimensions; d++)
             *values++ = positions[p][d];
+    arena_free(&arena);
 }
 
-static Field fill(Solver *solver, int count, int points, int variables, FieldProducer *produce,
-                  const void *context)
+static void produce_inverse_jacobians(const void *context, int element, double *values)
 {
-    const Field field = field_create(solver, count, points, variables);
-    field_write(solver, field, count, produce, context);
+    const Sampling *at = context;
+    Arena arena = {0};
+    Metric *metrics = ARENA_NEW(&arena, Metric, at->count);
+    mapping_metrics(at->mapping, element_nodes(at->solver, at->group, element), metrics);
+    for (int p = 0; p < at->count; p++)
+        values[p] = 1 / metrics[p].jacobian;
+    arena_free(&arena);
+}
+
+static Field sample(Solver *solver, const Group *group, Points points, int variables,
+                    FieldProducer *produce)
+{
+    Arena arena = {0};
+    const Sampling at = at_points(&arena, solver, group, points);
+    const Field field = field_create_from(solver, group->count, at.count, variables, produce, &at);
+    arena_free(&arena);
     return field;
+}
+
+Field geometry_positions(Solver *solver, const Group *group, Points points)
+{
+    return sample(solver, group, points, solver->setup->dimensions, produce_positions);
+}
+
+Field geometry_inverse_jacobians(Solver *solver, const Group *group, Points points)
+{
+    return sample(solver, group, points, 1, produce_inverse_jacobians);
 }
 
 bool geometry_refuse_tangled(const Mesh *mesh, Shape shape, int cell, Error *error)
@@ -160,20 +180,21 @@ bool geometry_for_group(Solver *solver, Group *group, Error *error)
     const bool curved = group->geometry == GEOMETRY_CURVED;
     ElementArguments *arguments = &group->arguments;
     Arena arena = {0};
-    Sampling inside = at_solution_points(&arena, solver, group);
+    const Points points =
+        points_for_solution(&arena, group->shape, solver->setup->line_points, solver->setup->order);
+    Sampling inside = at_points(&arena, solver, group, points);
     inside.tangled = ARENA_NEW(&arena, bool, group->count);
     arguments->metrics =
-        fill(solver, group->count, curved ? group->points : 1,
-             metric_variables(dimensions, group->geometry), produce_metrics, &inside);
+        field_create_from(solver, group->count, curved ? group->points : 1,
+                          metric_variables(dimensions, group->geometry), produce_metrics, &inside);
     if (curved) {
         const Sampling on_faces =
             at_flux_points(&arena, solver, group, 0, shape_info[group->shape].face_count);
-        arguments->normals =
-            fill(solver, group->count, on_faces.count, dimensions + 1, produce_normals, &on_faces);
+        arguments->normals = field_create_from(solver, group->count, on_faces.count, dimensions + 1,
+                                               produce_normals, &on_faces);
     }
     if (has_source(solver->setup))
-        arguments->positions =
-            fill(solver, group->count, group->points, dimensions, produce_positions, &inside);
+        arguments->positions = geometry_positions(solver, group, points);
     const bool ok = check_untangled(&inside, error);
     arena_free(&arena);
     return ok;
@@ -206,10 +227,10 @@ void geometry_for_patch(Solver *solver, Patch *patch)
                                    owner.face + 1);
     }
     at.produce = produce_normals;
-    patch->arguments.normals =
-        fill(solver, patch->count, patch->points, dimensions + 1, produce_on_patch, &at);
+    patch->arguments.normals = field_create_from(solver, patch->count, patch->points,
+                                                 dimensions + 1, produce_on_patch, &at);
     at.produce = produce_positions;
     patch->arguments.positions =
-        fill(solver, patch->count, patch->points, dimensions, produce_on_patch, &at);
+        field_create_from(solver, patch->count, patch->points, dimensions, produce_on_patch, &at);
     arena_free(&arena);
 }

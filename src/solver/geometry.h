@@ -1,6 +1,7 @@
 /* Metrics, normals and positions, from the mesh into the backend's memory. */
 #pragma once
 
+#include "element/mapping.h"
 #include "solver/solver.h"
 
 /* A tangled element is bad input. Not collective. */
@@ -10,3 +11,11 @@ bool geometry_for_group(Solver *solver, Group *group, Error *error);
 bool geometry_refuse_tangled(const Mesh *mesh, Shape shape, int cell, Error *error);
 
 void geometry_for_patch(Solver *solver, Patch *patch);
+
+/* At any reference points of a group's elements. */
+Field geometry_positions(Solver *solver, const Group *group, Points points);
+Field geometry_inverse_jacobians(Solver *solver, const Group *group, Points points);
+
+/* Fills scaled[dimensions] with the face's N, and returns |N|. */
+double geometry_scaled_normal(const Metric *metric, const ShapeFace *face, int dimensions,
+                              double *scaled);

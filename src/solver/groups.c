@@ -2,7 +2,6 @@
 
 #include "base/comm.h"
 #include "base/macros.h"
-#include "element/mapping.h"
 #include "solver/cells.h"
 #include "solver/field.h"
 #include "solver/ordering.h"
@@ -10,8 +9,7 @@
 static Geometry *classify_cells(const Solver *solver, Arena *arena, Shape shape)
 {
     const Cells *cells = &solver->mesh->cells[shape];
-    const Mapping *mapping = mapping_create(arena, shape, cells->order, solver->setup->order,
-                                            points_equispaced(arena, shape, 1));
+    const Mapping *mapping = cell_mapping(arena, solver, shape, points_equispaced(arena, shape, 1));
     Geometry *classes = ARENA_NEW(arena, Geometry, cells->count);
 #pragma omp parallel for schedule(static)
     for (int cell = 0; cell < cells->count; cell++) {
@@ -88,7 +86,7 @@ void groups_allocate(Solver *solver, Group *group)
 
     ElementKey *keys = ARENA_NEW(&solver->arena, ElementKey, group->count);
     for (int element = 0; element < group->count; element++)
-        keys[element] = cell_key(solver->mesh, group->shape, group->cells[element]);
+        keys[element] = element_key(solver, group, element);
     group->keys = field_upload_array(solver, keys, (size_t)group->count * sizeof *keys);
     arena_release(&solver->arena, keys);
 }

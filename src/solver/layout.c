@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/macros.h"
+
 enum { MAX_K = 64, MAX_BLOCK = 1 << 20 };
 
 static const struct {
@@ -11,8 +13,6 @@ static const struct {
     Layout layout;
 } named[] = {
     {"aos", {1, 1, false}}, {"soa", {LAYOUT_ALL, LAYOUT_ALL, false}}, {"element", {1, 1, true}}};
-
-enum { NAMED_COUNT = sizeof named / sizeof *named };
 
 /* Reads ":N" if it comes next. */
 static bool read_number(const char **text, long *number)
@@ -35,7 +35,7 @@ static bool unknown_layout(const char *text, Error *error)
 
 bool layout_parse(const char *text, int default_k, Layout *layout, Error *error)
 {
-    for (int i = 0; i < NAMED_COUNT; i++)
+    for (int i = 0; i < LENGTH(named); i++)
         if (strcmp(text, named[i].name) == 0) {
             *layout = named[i].layout;
             return true;
@@ -63,7 +63,7 @@ bool layout_parse(const char *text, int default_k, Layout *layout, Error *error)
 
 const char *layout_name(Arena *arena, Layout layout)
 {
-    for (int i = 0; i < NAMED_COUNT; i++)
+    for (int i = 0; i < LENGTH(named); i++)
         if (memcmp(&layout, &named[i].layout, sizeof layout) == 0)
             return named[i].name;
     if (layout.block == LAYOUT_ALL)
@@ -72,11 +72,13 @@ const char *layout_name(Arena *arena, Layout layout)
                                     : arena_printf(arena, "aosoa:%d:%d", layout.k, layout.block);
 }
 
+const char *const ordering_names[] = {
+    [ORDERING_FILE] = "file", [ORDERING_LOCALITY] = "locality", [ORDERING_RANDOM] = "random"};
+
 bool ordering_parse(const char *text, Ordering *ordering, Error *error)
 {
-    static const char *const names[] = {"file", "locality", "random"};
     for (*ordering = ORDERING_FILE; *ordering <= ORDERING_RANDOM; ++*ordering)
-        if (strcmp(text, names[*ordering]) == 0)
+        if (strcmp(text, ordering_names[*ordering]) == 0)
             return true;
     return error_input(error, "ordering '%s': unknown; use file, locality or random", text);
 }

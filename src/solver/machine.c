@@ -22,12 +22,8 @@ static double time_launch(Backend *backend, const Kernel *kernel, const MachineA
     backend->op.synchronize(backend);
     MPI_Barrier(backend->comm);
     const double start = MPI_Wtime();
-    backend->op.launch(backend, &(Launch){.kernel = kernel,
-                                          .arguments = arguments,
-                                          .argument_size = sizeof *arguments,
-                                          .count = arguments->to.pitch,
-                                          .points = 1,
-                                          .phase = PHASE_OUTPUT});
+    backend_launch(backend, PHASE_OUTPUT, kernel, arguments, sizeof *arguments, arguments->to.pitch,
+                   1);
     backend->op.synchronize(backend);
     double seconds = MPI_Wtime() - start;
     MPI_Allreduce(MPI_IN_PLACE, &seconds, 1, MPI_DOUBLE, MPI_MAX, backend->comm);

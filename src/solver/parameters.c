@@ -98,3 +98,13 @@ bool parameters_load(Parameters *parameters, const Solver *solver, const char *s
     free(parameters->text);
     return loaded;
 }
+
+bool parameters_load_kernel(Parameters *parameters, const Solver *solver, const char *source,
+                            const char *name, const Kernel **kernel, Error *error)
+{
+    Module *module;
+    if (!parameters_load(parameters, solver, source, &module, error))
+        return false;
+    *kernel = solver->backend->op.find(solver->backend, module, name);
+    return true;
+}

@@ -28,3 +28,7 @@ void parameters_expressions(Parameters *parameters, const char *name,
 /* Collective. Ends `parameters`. Kernels then come from backend->op.find. */
 bool parameters_load(Parameters *parameters, const Solver *solver, const char *source,
                      Module **module, Error *error);
+
+/* The same, for a module with one kernel. */
+bool parameters_load_kernel(Parameters *parameters, const Solver *solver, const char *source,
+                            const char *name, const Kernel **kernel, Error *error);

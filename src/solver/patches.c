@@ -17,7 +17,7 @@ static void upload_owners(Solver *solver, Patch *patch)
         const FaceOwner owner = patch->owners[item];
         const Group *group = &solver->groups[owner.group];
         slots[item] = group->arguments.first_slot[owner.face] + owner.element;
-        keys[item] = cell_key(solver->mesh, group->shape, group->cells[owner.element]);
+        keys[item] = element_key(solver, group, owner.element);
     }
     patch->arguments.interior_slots = field_upload_array(solver, slots, count * sizeof *slots);
     patch->keys = field_upload_array(solver, keys, count * sizeof *keys);

@@ -38,9 +38,8 @@ static Field create_stiffness(Solver *solver, const Group *group)
 {
     Arena arena = {0};
     const Stability stability = stability_create(&arena, solver->mesh, solver->setup, group->shape);
-    const Field field = field_create(solver, group->count, 1, STIFFNESSES);
-    field_write(solver, field, group->count, produce_stiffness,
-                &(StiffnessSource){group, &stability});
+    const Field field = field_create_from(solver, group->count, 1, STIFFNESSES, produce_stiffness,
+                                          &(StiffnessSource){group, &stability});
     arena_free(&arena);
     return field;
 }
@@ -77,13 +76,8 @@ void readings_take(Readings *readings, const Kernel *kernel)
         arguments->state = group->registers[REGISTER_SOLUTION];
         arguments->candidate = group->registers[solver->tableau.result];
         arguments->error = group->registers[REGISTER_ERROR];
-        const Launch launch = {.kernel = kernel,
-                               .arguments = arguments,
-                               .argument_size = sizeof *arguments,
-                               .count = group->padded_count,
-                               .points = 1,
-                               .phase = PHASE_REDUCTION};
-        solver->backend->op.launch(solver->backend, &launch);
+        backend_launch(solver->backend, PHASE_REDUCTION, kernel, arguments, sizeof *arguments,
+                       group->count, 1);
     }
 }
 

@@ -18,7 +18,8 @@ static void read_residual(const Gauge *gauge, Solver *solver, Instant instant, d
             continue;
         const ResidualArguments arguments = {group->registers[instant.rates], residual->norm,
                                              residual->results[g]};
-        gauge_launch(solver, residual->kernel, &arguments, sizeof arguments, group->count);
+        backend_launch(solver->backend, PHASE_OUTPUT, residual->kernel, &arguments,
+                       sizeof arguments, group->count, 1);
         totals_add(solver, &totals, arguments.results, group->keys, group->count);
     }
     totals_end(solver, &totals, values);
@@ -42,6 +43,6 @@ bool residual_create(Gauge *gauge, Solver *solver, const MonitorSettings *settin
 
     Parameters parameters;
     parameters_begin(&parameters, solver);
-    return gauge_load_kernel(&parameters, solver, "kernels/pointwise/residual.c", "residual",
-                             &residual->kernel, error);
+    return parameters_load_kernel(&parameters, solver, "kernels/pointwise/residual.c", "residual",
+                                  &residual->kernel, error);
 }

@@ -6,7 +6,7 @@
 #include "base/comm.h"
 #include "base/macros.h"
 #include "element/basis.h"
-#include "element/mapping.h"
+#include "solver/cells.h"
 #include "solver/field.h"
 #include "solver/gauge.h"
 
@@ -67,16 +67,12 @@ static void search_group(const Solver *solver, int g, const MonitorSettings *set
     const int dimensions = solver->mesh->dimensions;
     Arena scratch = {0};
     const Mapping *mapping =
-        mapping_create(&scratch, group->shape, cells->order, solver->setup->order,
-                       points_equispaced(&scratch, group->shape, 1));
+        cell_mapping(&scratch, solver, group->shape, points_equispaced(&scratch, group->shape, 1));
     for (int e = 0; e < group->count; e++) {
-        const double *nodes = gauge_element_nodes(solver, group, e);
+        const double *nodes = element_nodes(solver, group, e);
         const Bounds bounds =
             bounds_around(nodes, shape_points(group->shape, cells->order), dimensions);
-        Location here = {.key = (ElementKey)group->shape << KEY_SHAPE_SHIFT |
-                                cells->numbers[group->cells[e]],
-                         .group = g,
-                         .element = e};
+        Location here = {.key = element_key(solver, group, e), .group = g, .element = e};
         for (int s = 0; s < settings->sample_count; s++)
             if (here.key < locations[s].key &&
                 bounds_hold(&bounds, settings->samples[s], dimensions) &&
@@ -162,9 +158,7 @@ static Field basis_field(Arena *scratch, Solver *solver, Shape shape, Points poi
     const BasisRows basis = {
         basis_interpolation(scratch, shape, solver->setup->order, stored, points),
         (size_t)stored.count};
-    const Field field = field_create(solver, points.count, stored.count, 1);
-    field_write(solver, field, points.count, produce_basis, &basis);
-    return field;
+    return field_create_from(solver, points.count, stored.count, 1, produce_basis, &basis);
 }
 
 static GroupSamples prepare_group(Arena *scratch, Solver *solver, int g,
@@ -223,7 +217,8 @@ static void read_samples(const Gauge *gauge, Solver *solver, Instant instant, do
             continue;
         SampleArguments arguments = samples->arguments;
         arguments.state = solver->groups[g].registers[REGISTER_SOLUTION];
-        gauge_launch(solver, sampler->kernel, &arguments, sizeof arguments, samples->count);
+        backend_launch(solver->backend, PHASE_OUTPUT, sampler->kernel, &arguments, sizeof arguments,
+                       samples->count, 1);
         field_read(solver, arguments.results, samples->count, consume_sample,
                    &(RowWriter){gauge, samples, values});
     }
@@ -256,6 +251,6 @@ bool sampler_create(Gauge *gauge, Solver *solver, const MonitorSettings *setting
 
     Parameters parameters;
     parameters_begin(&parameters, solver);
-    return gauge_load_kernel(&parameters, solver, "kernels/pointwise/sampler.c", "sample",
-                             &sampler->kernel, error);
+    return parameters_load_kernel(&parameters, solver, "kernels/pointwise/sampler.c", "sample",
+                                  &sampler->kernel, error);
 }

@@ -70,11 +70,8 @@ static bool load_reduction(Solver *solver, Error *error)
 {
     Parameters parameters;
     parameters_begin_storage(&parameters, solver);
-    Module *module;
-    if (!parameters_load(&parameters, solver, solver->backend->reduce_source, &module, error))
-        return false;
-    solver->reduce = solver->backend->op.find(solver->backend, module, "reduce");
-    return true;
+    return parameters_load_kernel(&parameters, solver, solver->backend->reduce_source, "reduce",
+                                  &solver->reduce, error);
 }
 
 bool solver_create(Solver *solver, const Mesh *mesh, const Case *setup, Backend *backend,

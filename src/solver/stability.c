@@ -4,6 +4,7 @@
 
 #include "solver/cells.h"
 #include "solver/discretisation.h"
+#include "solver/geometry.h"
 
 /* The largest dt |eigenvalue| that each scheme takes. Diffusion's eigenvalues lie on the negative
  * real axis; those of convection fill a lobe beside it, which a scheme may not hold as much of. */
@@ -52,14 +53,8 @@ Stability stability_create(Arena *arena, const Mesh *mesh, const Case *setup, Sh
 /* |N| / J, which goes as the face's area over the element's volume. */
 static double face_closeness(const Metric *metric, const ShapeFace *face, int dimensions)
 {
-    double square = 0;
-    for (int d = 0; d < dimensions; d++) {
-        double component = 0;
-        for (int i = 0; i < dimensions; i++)
-            component += face->normal[i] * metric->s[i][d];
-        square += component * component;
-    }
-    return sqrt(square) / metric->jacobian;
+    double scaled[3];
+    return geometry_scaled_normal(metric, face, dimensions, scaled) / metric->jacobian;
 }
 
 Stiffness stability_stiffness(const Stability *stability, int cell)

@@ -11,15 +11,9 @@ static void run_boundaries(Solver *solver, BoundaryPass pass)
 {
     for (const Patch *patch = solver->patches; patch < solver->patches + solver->patch_count;
          patch++)
-        if (patch->count > 0)
-            solver->backend->op.launch(
-                solver->backend,
-                &(Launch){.kernel = pass == BOUNDARY_STATE ? patch->state : patch->flux,
-                          .arguments = &patch->arguments,
-                          .argument_size = sizeof patch->arguments,
-                          .count = patch->padded_count,
-                          .points = patch->points,
-                          .phase = PHASE_BOUNDARY});
+        backend_launch(solver->backend, PHASE_BOUNDARY,
+                       pass == BOUNDARY_STATE ? patch->state : patch->flux, &patch->arguments,
+                       sizeof patch->arguments, patch->count, patch->points);
 }
 
 static void run_sweep(Solver *solver, SweepName name, Poll poll)
@@ -119,12 +113,7 @@ void stage_refresh_traces(Solver *solver)
 {
     for (Group *group = solver->groups; group < solver->groups + solver->group_count; group++) {
         group->arguments.state = group->registers[REGISTER_SOLUTION];
-        if (group->count > 0)
-            solver->backend->op.launch(solver->backend,
-                                       &(Launch){.kernel = group->traces,
-                                                 .arguments = &group->arguments,
-                                                 .argument_size = sizeof group->arguments,
-                                                 .count = group->padded_count,
-                                                 .phase = PHASE_UPDATE});
+        backend_launch(solver->backend, PHASE_UPDATE, group->traces, &group->arguments,
+                       sizeof group->arguments, group->count, 0);
     }
 }

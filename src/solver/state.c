@@ -1,5 +1,4 @@
 /* The accepted state, on its way to and from the host. */
-#include "element/mapping.h"
 #include "solver/cells.h"
 #include "solver/discretisation.h"
 #include "solver/field.h"
@@ -40,8 +39,7 @@ static void produce_initial(const void *context, int element, double *values)
     const Group *group = transfer->group;
     const Case *setup = transfer->solver->setup;
     double positions[MAX_POINTS][3];
-    mapping_positions(transfer->mapping,
-                      cell_nodes(transfer->solver->mesh, group->shape, group->cells[element]),
+    mapping_positions(transfer->mapping, element_nodes(transfer->solver, group, element),
                       positions);
     for (int p = 0; p < group->points; p++)
         evaluate_initial(setup, positions[p], &values[p * setup->variables]);
@@ -56,10 +54,7 @@ void solver_set_initial_state(Solver *solver)
         const Points points =
             points_for_solution(&arena, group->shape, setup->line_points, setup->order);
         const Transfer transfer = {solver, group,
-                                   mapping_create(&arena, group->shape,
-                                                  solver->mesh->cells[group->shape].order,
-                                                  setup->order, points),
-                                   NULL};
+                                   cell_mapping(&arena, solver, group->shape, points), NULL};
         field_write(solver, group->registers[REGISTER_SOLUTION], group->count, produce_initial,
                     &transfer);
     }
