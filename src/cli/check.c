@@ -9,8 +9,8 @@
 #include "cli/box_sample.h"
 #include "cli/commands.h"
 #include "cli/startup.h"
+#include "monitor/gauge.h"
 #include "output/report.h"
-#include "solver/gauge.h"
 #include "solver/layout.h"
 #include "solver/survey.h"
 

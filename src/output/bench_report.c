@@ -4,7 +4,7 @@
 
 #include "base/log.h"
 #include "base/macros.h"
-#include "solver/cost.h"
+#include "bench/cost.h"
 
 enum { FLUX, UPDATE };
 static const Phase kernels[] = {[FLUX] = PHASE_FLUX, [UPDATE] = PHASE_UPDATE};

@@ -3,9 +3,9 @@
 
 #include <jansson.h>
 
+#include "bench/machine.h"
 #include "output/ranking.h"
 #include "output/timings.h"
-#include "solver/machine.h"
 
 /* Collective. `run` comes from report_create, with the same `timings`. */
 void bench_report_add_costs(json_t *run, const Solver *solver, const Timings *timings,

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/arena.h"
-#include "solver/access.h"
+#include "bench/access.h"
 
 /* "[block 3285][point 64][group 2][variable 5][lane 8]" */
 const char *layout_picture_shape(Arena *arena, const Array *array);

@@ -5,8 +5,8 @@
 
 #include "base/comm.h"
 #include "base/macros.h"
+#include "monitor/gauge.h"
 #include "output/csv.h"
-#include "solver/gauge.h"
 
 typedef struct {
     const MonitorSettings *settings;

@@ -1,4 +1,4 @@
-#include "solver/machine.h"
+#include "bench/machine.h"
 
 #include <math.h>
 #include <unistd.h>

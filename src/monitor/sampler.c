@@ -6,9 +6,9 @@
 #include "base/comm.h"
 #include "base/macros.h"
 #include "element/basis.h"
+#include "monitor/gauge.h"
 #include "solver/cells.h"
 #include "solver/field.h"
-#include "solver/gauge.h"
 
 static const ElementKey NOWHERE = LLONG_MAX;
 

@@ -1,6 +1,6 @@
 /* Integrals, or norms, of the user's expressions over the whole mesh. */
+#include "monitor/gauge.h"
 #include "solver/field.h"
-#include "solver/gauge.h"
 #include "solver/geometry.h"
 
 typedef struct {

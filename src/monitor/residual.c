@@ -1,6 +1,6 @@
 /* The norm of du/dt for each conserved variable. */
+#include "monitor/gauge.h"
 #include "solver/field.h"
-#include "solver/gauge.h"
 
 typedef struct {
     const Kernel *kernel;

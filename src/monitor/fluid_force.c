@@ -1,7 +1,7 @@
 /* The force and moment that the fluid exerts on one boundary. */
+#include "monitor/gauge.h"
 #include "solver/cells.h"
 #include "solver/field.h"
-#include "solver/gauge.h"
 #include "solver/geometry.h"
 
 enum { MAX_FORCE_COLUMNS = 12 };

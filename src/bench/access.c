@@ -1,4 +1,4 @@
-#include "solver/access.h"
+#include "bench/access.h"
 
 #include <stdbool.h>
 

@@ -1,7 +1,7 @@
-#include "solver/cost.h"
+#include "bench/cost.h"
 
+#include "bench/flops.h"
 #include "solver/discretisation.h"
-#include "solver/flops.h"
 
 /* What decides together whether a face is worked on: a CPU's batch, or one element on a GPU. */
 typedef struct {

@@ -1,4 +1,4 @@
-#include "solver/gauge.h"
+#include "monitor/gauge.h"
 
 #include <math.h>
 

@@ -1,4 +1,4 @@
-#include "solver/flops.h"
+#include "bench/flops.h"
 
 #include "element/factors.h"
 #include "solver/discretisation.h"
