@@ -7,6 +7,7 @@
 #include "backend/cache.h"
 #include "base/comm.h"
 #include "base/log.h"
+#include "base/macros.h"
 #include "base/version.h"
 #include "cli/contest.h"
 #include "config/words.h"
@@ -47,14 +48,14 @@ static void print_processor(FILE *key)
 static const char *describe_trial(Arena *arena, const Options *options, const Problem *problem,
                                   const Backend *backend)
 {
-    static const char *const variables[] = {"MINIFR_CC", "MINIFR_CFLAGS"};
+    static const char *const variables[] = {"MINIFR_CC", "MINIFR_CFLAGS", "MINIFR_GPU_FLAGS"};
     const Case *setup = &problem->setup;
     TextBuilder builder;
     FILE *key = words_begin(&builder);
     fprintf(key, "layout for %s, %s on %s, %d ranks of %d\n", minifr_version, backend->name,
             backend->device, comm_size(backend->comm), backend->workers);
     print_processor(key);
-    for (int i = 0; i < 2; i++) {
+    for (int i = 0; i < LENGTH(variables); i++) {
         const char *value = getenv(variables[i]);
         fprintf(key, "%s\n", value ? value : "");
     }

@@ -138,3 +138,5 @@ def test_auto_is_precompiled_agreed_and_remembered(tmp_path, minifr):
     assert choose("restart", case.MESH, "out-0.pyfrs", "--steps", 2)[:2] == (layout, "remembered")
     assert choose("bench", *run[1:], "--repeats", 1) == (layout, "remembered", checksum)
     assert choose(*run, ranks=1)[1:] == ("after", checksum)
+    env["MINIFR_GPU_FLAGS"] = "-lineinfo"
+    assert choose(*run, ranks=1)[1] == "after"
