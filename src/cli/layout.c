@@ -7,6 +7,7 @@
 #include "base/macros.h"
 #include "cli/commands.h"
 #include "output/layout_picture.h"
+#include "output/report.h"
 #include "solver/field.h"
 #include "solver/layout.h"
 
@@ -138,11 +139,6 @@ static void add_place(json_t *facts, const Options *options, const Array *array,
                                      reader.thread, "warp", reader.thread / device.width));
 }
 
-static double number(const json_t *facts, const char *key)
-{
-    return json_number_value(json_object_get(facts, key));
-}
-
 static const char *text(const json_t *facts, const char *key)
 {
     return json_string_value(json_object_get(facts, key));
@@ -150,28 +146,29 @@ static const char *text(const json_t *facts, const char *key)
 
 static void print_storage(const json_t *facts)
 {
-    const double elements = number(facts, "elements"), padded = number(facts, "padded_elements");
+    const double elements = report_number(facts, "elements"),
+                 padded = report_number(facts, "padded_elements");
     log_info("layout      %s: k = %.0f elements interleaved, B = %.0f to a block",
-             text(facts, "layout"), number(facts, "k"), number(facts, "block"));
+             text(facts, "layout"), report_number(facts, "k"), report_number(facts, "block"));
     log_info("shape       %s, %s in %s precision", text(facts, "shape"),
-             log_bytes(number(facts, "bytes")).text, text(facts, "precision"));
+             log_bytes(report_number(facts, "bytes")).text, text(facts, "precision"));
     log_info("padding     %.0f elements to %.0f (+%.3g%%), in %.0f block%s", elements, padded,
-             100 * (padded / elements - 1), number(facts, "blocks"),
-             number(facts, "blocks") == 1 ? "" : "s");
-    if (number(facts, "allocated_elements") > padded)
+             100 * (padded / elements - 1), report_number(facts, "blocks"),
+             report_number(facts, "blocks") == 1 ? "" : "s");
+    if (report_number(facts, "allocated_elements") > padded)
         log_info("            %.0f are allocated, to make whole batches of %.0f",
-                 number(facts, "allocated_elements"), number(facts, "width"));
+                 report_number(facts, "allocated_elements"), report_number(facts, "width"));
     log_info("offset      %s\n", text(facts, "formula"));
 }
 
 static void print_simd(const json_t *facts)
 {
-    const double loads = number(facts, "loads_per_vector");
-    log_info("CPU         a vector of %.0f lanes lies in %.3g cache line%s", number(facts, "width"),
-             number(facts, "cache_lines_per_vector"),
-             number(facts, "cache_lines_per_vector") == 1 ? "" : "s");
+    const double loads = report_number(facts, "loads_per_vector");
+    log_info("CPU         a vector of %.0f lanes lies in %.3g cache line%s",
+             report_number(facts, "width"), report_number(facts, "cache_lines_per_vector"),
+             report_number(facts, "cache_lines_per_vector") == 1 ? "" : "s");
     log_info("            cache lines per SIMD load: %.3g; loads per vector: %.3g, %s",
-             number(facts, "cache_lines_per_load"), loads,
+             report_number(facts, "cache_lines_per_load"), loads,
              json_is_true(json_object_get(facts, "transposed")) ? "then a transposition"
              : loads > 1                                        ? "then joined"
                                                                 : "used as it is");
@@ -180,13 +177,13 @@ static void print_simd(const json_t *facts)
 static void print_warp(const json_t *facts)
 {
     log_info("GPU         warps of %.0f; a thread for each point of %.0f element%s to a block",
-             number(facts, "warp_size"), number(facts, "thread_block_elements"),
-             number(facts, "thread_block_elements") == 1 ? "" : "s");
+             report_number(facts, "warp_size"), report_number(facts, "thread_block_elements"),
+             report_number(facts, "thread_block_elements") == 1 ? "" : "s");
     log_info("            32-byte sectors per warp access: %.3g, at best %.3g: %s",
-             number(facts, "sectors_per_warp_access"), number(facts, "least_sectors"),
+             report_number(facts, "sectors_per_warp_access"), report_number(facts, "least_sectors"),
              json_is_true(json_object_get(facts, "coalesced")) ? "coalesced" : "not coalesced");
     log_info("            with a thread for each element it would be %.3g",
-             number(facts, "sectors_with_thread_per_element"));
+             report_number(facts, "sectors_with_thread_per_element"));
 }
 
 static void print_facts(const json_t *facts, const Options *options, const Array *array)
@@ -203,8 +200,9 @@ static void print_facts(const json_t *facts, const Options *options, const Array
     log_info("at          %s: offset %lld, byte %lld", options->at, offset,
              offset * array->value_bytes);
     log_info("            batch %.0f, lane %.0f; on a GPU, thread %.0f (warp %.0f) of block %.0f",
-             number(facts, "batch"), number(facts, "lane"), number(facts, "thread"),
-             number(facts, "warp"), number(facts, "thread_block"));
+             report_number(facts, "batch"), report_number(facts, "lane"),
+             report_number(facts, "thread"), report_number(facts, "warp"),
+             report_number(facts, "thread_block"));
 }
 
 bool command_layout(const Options *options, Error *error)

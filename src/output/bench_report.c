@@ -5,18 +5,15 @@
 #include "base/log.h"
 #include "base/macros.h"
 #include "bench/cost.h"
+#include "output/report.h"
 
 enum { FLUX, UPDATE };
 static const Phase kernels[] = {[FLUX] = PHASE_FLUX, [UPDATE] = PHASE_UPDATE};
 
-static double number(const json_t *object, const char *key)
-{
-    return json_number_value(json_object_get(object, key));
-}
-
 static double phase_seconds(const json_t *run, Phase phase)
 {
-    return number(json_object_get(json_object_get(run, "phases"), phase_names[phase]), "mean");
+    return report_number(json_object_get(json_object_get(run, "phases"), phase_names[phase]),
+                         "mean");
 }
 
 static json_t *describe_kernel(double seconds, KernelCost cost, double stages,
@@ -63,8 +60,8 @@ void bench_report_add_standing(json_t *run, const Standing *standing, const Timi
         json_array_append_new(seconds, json_real(repeats[i].loop_seconds));
     json_object_update_new(
         run, json_pack("{so sf sf si sb}", "repeat_seconds", seconds, "median_ns_per_point",
-                       1e9 * standing->median / number(run, "points"), "spread", standing->spread,
-                       "rank", standing->rank, "tie", standing->tie));
+                       1e9 * standing->median / report_number(run, "points"), "spread",
+                       standing->spread, "rank", standing->rank, "tie", standing->tie));
 }
 
 static const char *layout_of(const json_t *run)
@@ -74,7 +71,7 @@ static const char *layout_of(const json_t *run)
 
 static double per_point(const json_t *run, double amount)
 {
-    return amount / (number(run, "points") * number(run, "rhs_evaluations"));
+    return amount / (report_number(run, "points") * report_number(run, "rhs_evaluations"));
 }
 
 static double kernel_ns(const json_t *run)
@@ -84,13 +81,13 @@ static double kernel_ns(const json_t *run)
 
 static void print_standing(const json_t *run, double best)
 {
-    const double median = number(run, "median_ns_per_point");
-    log_info("%4.0f %-3s  %-14s %9.2f %6.1f%% %7.2f %9.2f %8.2f %7.1f%% %10s", number(run, "rank"),
-             json_is_true(json_object_get(run, "tie")) ? "tie" : "", layout_of(run), median,
-             100 * number(run, "spread"), median / best, kernel_ns(run),
-             fmax(0, median - kernel_ns(run)),
-             100 * (number(run, "padded_elements") / number(run, "elements") - 1),
-             log_bytes(number(run, "footprint_bytes")).text);
+    const double median = report_number(run, "median_ns_per_point");
+    log_info("%4.0f %-3s  %-14s %9.2f %6.1f%% %7.2f %9.2f %8.2f %7.1f%% %10s",
+             report_number(run, "rank"), json_is_true(json_object_get(run, "tie")) ? "tie" : "",
+             layout_of(run), median, 100 * report_number(run, "spread"), median / best,
+             kernel_ns(run), fmax(0, median - kernel_ns(run)),
+             100 * (report_number(run, "padded_elements") / report_number(run, "elements") - 1),
+             log_bytes(report_number(run, "footprint_bytes")).text);
 }
 
 /* Summed over kernels[first] to kernels[last]. */
@@ -98,15 +95,15 @@ static double kernel_sum(const json_t *run, int first, int last, const char *key
 {
     double sum = 0;
     for (int i = first; i <= last; i++)
-        sum +=
-            number(json_object_get(json_object_get(run, "kernels"), phase_names[kernels[i]]), key);
+        sum += report_number(
+            json_object_get(json_object_get(run, "kernels"), phase_names[kernels[i]]), key);
     return sum;
 }
 
 static double share_of(const json_t *run, int first, int last, const char *key, const char *limit)
 {
     return kernel_sum(run, first, last, key) / kernel_sum(run, first, last, "seconds") /
-           number(json_object_get(run, "machine"), limit);
+           report_number(json_object_get(run, "machine"), limit);
 }
 
 static double bandwidth_share(const json_t *run, int first, int last)
@@ -134,18 +131,18 @@ static void print_verdict(const json_t *runs, const json_t *fastest)
         const json_t *run = json_array_get(runs, i);
         if (kernel_ns(run) < kernel_ns(in_kernels))
             in_kernels = run;
-        if (run != fastest && number(run, "rank") == 1)
+        if (run != fastest && report_number(run, "rank") == 1)
             tied = arena_printf(&arena, "%s%s%s", tied, *tied ? ", " : ", in a tie with ",
                                 layout_of(run));
     }
     log_info("\nfastest     %s%s", layout_of(fastest), tied);
-    if (number(in_kernels, "rank") > 1)
+    if (report_number(in_kernels, "rank") > 1)
         log_info("but         %s wins in the kernels and loses end to end", layout_of(in_kernels));
     if (bandwidth_share(fastest, FLUX, FLUX) > 1 || bandwidth_share(fastest, UPDATE, UPDATE) > 1)
         log_info("note        over 100%% of the bandwidth: the data was already in the cache");
     if (json_array_size(json_object_get(fastest, "repeat_seconds")) < 3)
         log_info("note        fewer than 3 repeats say little about the noise; raise --repeats");
-    if (number(fastest, "loop_seconds") < 0.01)
+    if (report_number(fastest, "loop_seconds") < 0.01)
         log_info("note        a repeat took under 10 ms; raise --steps, or use a larger mesh");
     arena_free(&arena);
 }
@@ -155,16 +152,17 @@ void bench_report_print(const json_t *runs, const int *order)
     const json_t *fastest = json_array_get(runs, (size_t)order[0]);
     const json_t *machine = json_object_get(fastest, "machine");
     log_info("machine     %.1f GB/s, %.1f Gflop/s",
-             number(machine, "bandwidth_bytes_per_second") / 1e9,
-             number(machine, "peak_flops_per_second") / 1e9);
+             report_number(machine, "bandwidth_bytes_per_second") / 1e9,
+             report_number(machine, "peak_flops_per_second") / 1e9);
     log_info("repeats     %zu of %.0f steps; the tables are per point and right-hand side",
-             json_array_size(json_object_get(fastest, "repeat_seconds")), number(fastest, "steps"));
+             json_array_size(json_object_get(fastest, "repeat_seconds")),
+             report_number(fastest, "steps"));
 
     log_info("\n%-8s  %-14s %9s %7s %7s %9s %8s %8s %10s", "rank", "layout", "median ns", "spread",
              "x best", "kernel ns", "other ns", "padding", "footprint");
     for (size_t i = 0; i < json_array_size(runs); i++)
         print_standing(json_array_get(runs, (size_t)order[i]),
-                       number(fastest, "median_ns_per_point"));
+                       report_number(fastest, "median_ns_per_point"));
 
     log_info("\n%-14s %-7s %9s %8s %8s %10s %9s", "layout", "kernel", "ns", "bytes", "flops",
              "bandwidth", "FMA peak");

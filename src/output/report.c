@@ -186,47 +186,50 @@ json_t *report_create(Solver *solver, const Timings *timings, const char *mesh_n
     return report;
 }
 
-static double number(const json_t *object, const char *key)
+double report_number(const json_t *object, const char *key)
 {
     return json_number_value(json_object_get(object, key));
 }
 
 static void print_phases(const json_t *report)
 {
-    const double loop = number(report, "loop_seconds");
+    const double loop = report_number(report, "loop_seconds");
     log_info("\n%-11s %10s %10s %10s %8s", "phase", "min s", "mean s", "max s", "of loop");
     for (int phase = 0; phase < PHASE_COUNT; phase++) {
         const json_t *seconds =
             json_object_get(json_object_get(report, "phases"), phase_names[phase]);
         char share[16] = "-";
         if (phase != PHASE_OUTPUT)
-            snprintf(share, sizeof share, "%.1f%%", 100 * number(seconds, "mean") / loop);
-        if (number(seconds, "max") > 0)
-            log_info("%-11s %10.3f %10.3f %10.3f %8s", phase_names[phase], number(seconds, "min"),
-                     number(seconds, "mean"), number(seconds, "max"), share);
+            snprintf(share, sizeof share, "%.1f%%", 100 * report_number(seconds, "mean") / loop);
+        if (report_number(seconds, "max") > 0)
+            log_info("%-11s %10.3f %10.3f %10.3f %8s", phase_names[phase],
+                     report_number(seconds, "min"), report_number(seconds, "mean"),
+                     report_number(seconds, "max"), share);
     }
 }
 
 void report_print(const json_t *report)
 {
     const json_t *memory = json_object_get(report, "peak_rss_bytes");
-    const bool stepped = number(report, "rhs_evaluations") > 0;
+    const bool stepped = report_number(report, "rhs_evaluations") > 0;
     if (stepped)
         print_phases(report);
     log_info("\nsteps       %.0f to t = %.9g (%.0f rejected, %.0f right-hand sides)",
-             number(report, "steps"), number(report, "time"), number(report, "rejected_steps"),
-             number(report, "rhs_evaluations"));
-    log_info("seconds     %.3f in the loop, %.3f to set up", number(report, "loop_seconds"),
-             number(report, "setup_seconds"));
+             report_number(report, "steps"), report_number(report, "time"),
+             report_number(report, "rejected_steps"), report_number(report, "rhs_evaluations"));
+    log_info("seconds     %.3f in the loop, %.3f to set up", report_number(report, "loop_seconds"),
+             report_number(report, "setup_seconds"));
     if (stepped)
         log_info("speed       %.4g ns per point per right-hand side, %.4g GDoF/s",
-                 number(report, "ns_per_point"), number(report, "gdofs"));
-    if (number(report, "ranks") > 1)
+                 report_number(report, "ns_per_point"), report_number(report, "gdofs"));
+    if (report_number(report, "ranks") > 1)
         log_info("halo        up to %s a stage and %.3f s of waiting; rank %.0f is the slowest",
-                 log_bytes(number(json_object_get(report, "halo_bytes"), "max")).text,
-                 number(report, "exposed_wait_seconds"), number(report, "slowest_rank"));
-    log_info("memory      %s on the largest rank, %s in all", log_bytes(number(memory, "max")).text,
-             log_bytes(number(memory, "sum")).text);
+                 log_bytes(report_number(json_object_get(report, "halo_bytes"), "max")).text,
+                 report_number(report, "exposed_wait_seconds"),
+                 report_number(report, "slowest_rank"));
+    log_info("memory      %s on the largest rank, %s in all",
+             log_bytes(report_number(memory, "max")).text,
+             log_bytes(report_number(memory, "sum")).text);
     log_info("checksum    %s", json_string_value(json_object_get(report, "checksum")));
 }
 

@@ -14,6 +14,9 @@ json_t *report_create(Solver *solver, const Timings *timings, const char *mesh_n
 /* A JSON string from any bytes, as a file's name may be. */
 json_t *report_text(const char *text);
 
+/* 0 if it is missing or null. */
+double report_number(const json_t *object, const char *key);
+
 /* The closing table. */
 void report_print(const json_t *report);
 

@@ -8,28 +8,10 @@ import h5py
 import numpy as np
 
 import support
+from small_case import CHEAPEST_CONFIG, TIME
 
-TIME = "solver-time-integrator"
-
-CONFIG = """\
-[constants]
-gamma = 1.4
-
-[solver]
-system = euler
-order = 1
-
-[solver-time-integrator]
-scheme = euler
-tend = 0.02
-dt = 0.01
-
-[soln-ics]
-rho = 1 + 0.1*sin(x)
-u = 0.1
-v = 0
-p = 1
-
+CONFIG = f"""\
+{CHEAPEST_CONFIG}
 [soln-bcs-wall]
 type = slp-adia-wall
 
@@ -38,7 +20,7 @@ file = steps.csv
 
 [soln-plugin-writer]
 dt-out = 1e6
-basename = new-{n}
+basename = new-{{n}}
 """
 
 # Three squares in a row, periodic along it.

@@ -47,6 +47,27 @@ v = 0.3
 p = 1
 """
 
+# For tests that look at no flow: its kernels are the quickest to compile.
+CHEAPEST_CONFIG = """\
+[constants]
+gamma = 1.4
+
+[solver]
+system = euler
+order = 1
+
+[solver-time-integrator]
+scheme = euler
+tend = 0.02
+dt = 0.01
+
+[soln-ics]
+rho = 1 + 0.1*sin(x)
+u = 0.1
+v = 0
+p = 1
+"""
+
 
 def writer(interval, name="out-{n}", section="soln-plugin-writer"):
     return {f"{section}.dt-out": interval, f"{section}.basename": name}

@@ -10,23 +10,8 @@ from pathlib import Path
 import pytest
 
 import support
+from small_case import CHEAPEST_CONFIG
 
-CONFIG = """
-[constants]
-gamma = 1.4
-[solver]
-system = euler
-order = 1
-[solver-time-integrator]
-scheme = euler
-tend = 0.02
-dt = 0.01
-[soln-ics]
-rho = 1 + 0.1*sin(x)
-u = 0.1
-v = 0
-p = 1
-"""
 CASE = ["box:4x4", "../case.ini"]
 REFERENCE = "simplex/ns-tri-quad-p4-curved"
 DEFAULT_COMPILER = {"MINIFR_CC": None, "MINIFR_CFLAGS": None}
@@ -43,7 +28,7 @@ class Site:
 
     def __init__(self, folder):
         self.folder, self.cache, self.log = folder, folder / "cache", folder / "calls"
-        (folder / "case.ini").write_text(CONFIG)
+        (folder / "case.ini").write_text(CHEAPEST_CONFIG)
         (folder / "tmp").mkdir()
         self.log.touch()
         cc = folder / "cc"
