@@ -118,11 +118,14 @@ def differences_table(ours: History, reference: History) -> str:
 
 
 def peaks_table(ours: History, reference: History) -> str:
-    rows = []
-    for name, history in (("miniFR", ours), ("Spectral DNS", reference)):
-        time, value = peak(history.time, history.dissipation)
-        rows.append([name, f"{value:.5f}", f"{time:.2f}"])
-    return table(["", "Peak of −dE/dt", "At t"], rows)
+    expected = peak(reference.time, reference.dissipation)
+    found = {"Spectral DNS": expected}
+    near = np.abs(ours.time - expected[0]) <= 1
+    if near.any():
+        found["miniFR, within 1 of that time"] = peak(ours.time[near], ours.dissipation[near])
+    found["miniFR, whole run"] = peak(ours.time, ours.dissipation)
+    rows = [[name, f"{value:.5f}", f"{time:.2f}"] for name, (time, value) in found.items()]
+    return table(["", "Largest −dE/dt", "At t"], rows)
 
 
 def report(folder: Path, reference: History, docs: Path) -> str:
