@@ -2,9 +2,9 @@
  * volume flux. Everything between the state and those results stays in the cache. */
 #pragma once
 
+#include "kernels/cpu/divergence.h"
 #include "kernels/cpu/traces.h"
 #include "kernels/physics/interface.h"
-#include "kernels/source.h"
 
 typedef struct {
     real own[MAX_FACE_POINTS * VARIABLES], other[MAX_FACE_POINTS * VARIABLES];
@@ -213,47 +213,6 @@ KERNEL_FUNCTION void form_viscous_faces(const ElementArguments *args, int elemen
             store_shares(args, element, f, scratch, ahead);
 }
 
-/* Replaces the gradient by the flux along the reference axes. A source term starts `partial`. */
-KERNEL_FUNCTION void form_flux(const ElementArguments *args, int element, Tile state, real *volume,
-                               Tile partial, Prefetcher *ahead)
-{
-    const Metric uniform = metric_load(args, element, 0);
-    for (int p = 0; p < POINTS; p++, volume += GRADIENT_VARIABLES) {
-        prefetch_step(ahead);
-        real conserved[VARIABLES];
-        EACH (v, VARIABLES)
-            conserved[v] = AT(state, p, v);
-        const State here = state_from_conserved(conserved);
-        const Flux flux = flux_total(&here, (const Gradient *)volume);
-        const Metric metric = IS_CURVED ? metric_load(args, element, p) : uniform;
-        EACH (v, VARIABLES)
-            EACH (i, DIMENSIONS)
-                volume[v * DIMENSIONS + i] = metric_flux(&metric, flux.of[v], i);
-        if (HAS_SOURCE) {
-            real addend[VARIABLES];
-            source_as_divergence(args, element, p, conserved, addend);
-            EACH (v, VARIABLES)
-                AT(partial, p, v) = addend[v];
-        }
-    }
-}
-
-KERNEL_FUNCTION void add_divergence(Tile flux, Tile partial, Prefetcher *ahead)
-{
-#if SIMPLEX_DIMENSIONS
-    simplex_add_divergence(flux, !HAS_SOURCE, partial, ahead);
-#endif
-#if LINE_AXES
-    ROLLED
-    for (int v = 0; v < VARIABLES; v++)
-        EACH (axis, LINE_AXES) {
-            const int d = SIMPLEX_DIMENSIONS + axis;
-            line_add_divergence(axis, tile_variables(flux, v * DIMENSIONS + d, 1),
-                                d == 0 && !HAS_SOURCE, tile_variables(partial, v, 1), ahead);
-        }
-#endif
-}
-
 KERNEL_FUNCTION void flux_batch(const ElementArguments *args, int element, FluxScratch *scratch,
                                 Prefetcher *ahead)
 {
@@ -268,7 +227,7 @@ KERNEL_FUNCTION void flux_batch(const ElementArguments *args, int element, FluxS
 
     const Field result = field_shaped(args->partial, POINTS, VARIABLES);
     const Tile partial = tile_open(result, element, scratch->staged_state);
-    form_flux(args, element, state, scratch->volume, partial, ahead);
-    add_divergence(tile_over(scratch->volume, GRADIENT_VARIABLES), partial, ahead);
+    form_divergence(args, element, state, tile_over(scratch->volume, GRADIENT_VARIABLES), partial,
+                    ahead);
     tile_store(result, element, partial);
 }

@@ -89,11 +89,11 @@ KERNEL_FUNCTION void line_gradient(int axis, Tile in, Tile lower, Tile upper, co
     }
 }
 
-KERNEL_FUNCTION void line_add_divergence(int axis, Tile flux, int is_first, Tile out,
+KERNEL_FUNCTION void line_add_divergence(int axis, int lines, Tile flux, int is_first, Tile out,
                                          Prefetcher *ahead)
 {
     UNROLL_TWICE
-    for (int q = 0; q < LINES; q++) {
+    for (int q = 0; q < lines; q++) {
         if (q % 2 == 0)
             prefetch_step(ahead);
         const Parts parts = line_split(line_at(flux, axis, q));
