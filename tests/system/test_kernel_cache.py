@@ -24,19 +24,23 @@ needs_no_xop = pytest.mark.skipif("xop" in FEATURES, reason="this processor has 
 
 
 class Site:
-    """A cache of its own, and a cc on the PATH that counts its calls."""
+    """A cache of its own, and a compiler on the PATH that counts its calls.
+
+    It is not called cc, because mpirun puts its own folder first on the ranks' PATH.
+    """
 
     def __init__(self, folder):
         self.folder, self.cache, self.log = folder, folder / "cache", folder / "calls"
         (folder / "case.ini").write_text(CHEAPEST_CONFIG)
         (folder / "tmp").mkdir()
         self.log.touch()
-        cc = folder / "cc"
+        cc = folder / "site-cc"
         cc.write_text(f'#!/bin/sh\necho >>"{self.log}"\nexec "{shutil.which("cc")}" "$@"\n')
         cc.chmod(0o755)
 
     def start(self, *arguments, job="job", compiler=True, ranks=1, env=None):
         variables = DEFAULT_COMPILER | {
+            "MINIFR_CC": "site-cc",
             "MINIFR_CACHE": self.cache,
             "PATH": f"{self.folder}:{os.environ['PATH']}" if compiler else self.folder / "nothing",
             "TMPDIR": self.folder / "tmp",
@@ -102,7 +106,7 @@ def test_a_warm_cache_needs_no_compiler(warm, first):
 
 def test_a_cold_cache_with_no_compiler_gives_the_remedy(cold):
     stderr = cold.run("run", *CASE, compiler=False, status=1).stderr
-    assert re.search("cannot run the C compiler 'cc'.*MINIFR_CC.*minifr precompile", stderr)
+    assert re.search("cannot run the C compiler 'site-cc'.*MINIFR_CC.*minifr precompile", stderr)
     assert cold.entries() == {}
 
 
