@@ -28,7 +28,7 @@ KERNEL_FUNCTION void prefetch_add(Prefetcher *ahead, Field field, int item)
 }
 
 /* VARIABLES vectors, into the second-level cache: the first is full of the batch at hand. */
-KERNEL_FUNCTION void prefetch_step(Prefetcher *ahead)
+KERNEL_FUNCTION void prefetch_vectors(Prefetcher *ahead)
 {
     Stream *now = &ahead->now;
     if (__builtin_expect(now->steps == 0, 0)) {
@@ -43,4 +43,14 @@ KERNEL_FUNCTION void prefetch_step(Prefetcher *ahead)
         __builtin_prefetch(now->at + v * vector, 0, 2);
     now->at += now->step;
     now->steps--;
+}
+
+/* Called from the kernels' loops, at a pace that suits a box. On an unstructured mesh a batch reads
+ * from many more batches, and the queue must move faster. */
+KERNEL_FUNCTION void prefetch_step(Prefetcher *ahead)
+{
+    enum { CROWDED = 16 };
+    prefetch_vectors(ahead);
+    if (GEOMETRY != GEOMETRY_ALIGNED && ahead->added - ahead->taken > CROWDED)
+        prefetch_vectors(ahead);
 }
