@@ -9,13 +9,13 @@ set_target_properties(minifr PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS minifr)
 
 install(DIRECTORY configs meshes DESTINATION ${data_folder})
-install(FILES README.md DESTINATION ${doc_folder} OPTIONAL)
+install(FILES README.md DESTINATION ${doc_folder})
 install(DIRECTORY docs DESTINATION ${doc_folder})
 
 # The study script is reached through a link, which Python follows to the package beside it.
 install(PROGRAMS scripts/study DESTINATION ${data_folder}/scripts)
 install(DIRECTORY scripts/minifr_study scripts/examples DESTINATION ${data_folder}/scripts
-  PATTERN __pycache__ EXCLUDE)
+  USE_SOURCE_PERMISSIONS PATTERN __pycache__ EXCLUDE)
 file(RELATIVE_PATH study
   "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_DATADIR}/minifr/scripts/study")
 file(CREATE_LINK "${study}" "${PROJECT_BINARY_DIR}/CMakeFiles/minifr-study" SYMBOLIC)
