@@ -5,13 +5,11 @@
 #include "kernels/cpu/prefetch.h"
 #include "kernels/metric.h"
 
-/* Every other batch of slots that the `wanted` lanes read. */
-KERNEL_FUNCTION void lookahead_across(Prefetcher *ahead, const ElementArguments *args, int element,
-                                      Field field, const Links *links, mask wanted)
+/* Every batch of slots that the `wanted` lanes read. */
+KERNEL_FUNCTION void lookahead_across(Prefetcher *ahead, Field field, const Links *links,
+                                      mask wanted)
 {
     const mask batch = links->slot & -LANES;
-    EACH (f, FACES)
-        wanted &= batch != args->first_slot[f] + element;
     while (mask_any(wanted)) {
         const int slot = (int)batch[mask_first_lane(wanted)];
         prefetch_add(ahead, field, slot);
@@ -19,17 +17,31 @@ KERNEL_FUNCTION void lookahead_across(Prefetcher *ahead, const ElementArguments 
     }
 }
 
+/* Too short for the queue. The links go further ahead, since looking ahead itself reads them. */
+KERNEL_FUNCTION void lookahead_tables(const ElementArguments *args, int element)
+{
+    const int pitch = args->state.pitch, later = element + 2 * LANES;
+    if (later < pitch)
+        EACH (f, FACES)
+            prefetch_line(&args->links[(Offset)f * pitch + later]);
+    if (!IS_CURVED)
+        EACH (v, METRIC_VARIABLES)
+            prefetch_line(
+                field_address(field_shaped(args->metrics, 1, METRIC_VARIABLES), element, 0, v));
+}
+
 KERNEL_FUNCTION void lookahead_flux(Prefetcher *ahead, const ElementArguments *args, int element)
 {
     ahead->latest_flux = element;
+    lookahead_tables(args, element);
     prefetch_add(ahead, field_shaped(args->state, POINTS, VARIABLES), element);
     EACH (f, FACES) {
         const Face face = shape_face(f);
         const FaceFields *fields = &args->faces[face.kind];
         const Links links = links_load(args, element, f);
         const mask gives = LINKS_WHERE(&links, side_gives_share);
-        lookahead_across(ahead, args, element, field_shaped(fields->traces, face.points, VARIABLES),
-                         &links, gives);
+        lookahead_across(ahead, field_shaped(fields->traces, face.points, VARIABLES), &links,
+                         gives);
         if (mask_any(gives))
             prefetch_add(ahead, field_shaped(fields->shares, face.points, VARIABLES),
                          args->first_slot[f] + element);
@@ -51,7 +63,10 @@ KERNEL_FUNCTION void lookahead_common_flux(Prefetcher *ahead, const ElementArgum
     const Field shares = field_shaped(fields->shares, face.points, VARIABLES);
     const Links links = links_load(args, element, f);
     const mask takes = LINKS_WHERE(&links, side_takes_share);
-    lookahead_across(ahead, args, element, shares, &links, takes);
+    mask elsewhere = takes;
+    EACH (own, FACES)
+        elsewhere &= (links.slot & -LANES) != args->first_slot[own] + element;
+    lookahead_across(ahead, shares, &links, elsewhere);
     if (mask_any(LINKS_WHERE(&links, side_gives_share)))
         prefetch_add(ahead, shares, args->first_slot[f] + element);
     if (mask_any(takes))

@@ -4,6 +4,12 @@
 
 #include "kernels/cpu/tile.h"
 
+/* Into the second-level cache: the first is full of the batch at hand. */
+KERNEL_FUNCTION void prefetch_line(const void *address)
+{
+    __builtin_prefetch(address, 0, 2);
+}
+
 /* Drops what is still queued for launches that have run: a queue that lagged would only do harm. */
 KERNEL_FUNCTION void prefetch_begin_launch(Prefetcher *ahead)
 {
@@ -27,7 +33,7 @@ KERNEL_FUNCTION void prefetch_add(Prefetcher *ahead, Field field, int item)
     ahead->taken += ahead->added - ahead->taken > MAX_STREAMS;
 }
 
-/* VARIABLES vectors, into the second-level cache: the first is full of the batch at hand. */
+/* The next VARIABLES vectors in the queue. */
 KERNEL_FUNCTION void prefetch_vectors(Prefetcher *ahead)
 {
     Stream *now = &ahead->now;
@@ -40,7 +46,7 @@ KERNEL_FUNCTION void prefetch_vectors(Prefetcher *ahead)
                           : IN_PLACE             ? LAYOUT_K * (Offset)sizeof(scalar)
                                                  : VECTOR_BYTES;
     EACH (v, VARIABLES)
-        __builtin_prefetch(now->at + v * vector, 0, 2);
+        prefetch_line(now->at + v * vector);
     now->at += now->step;
     now->steps--;
 }
