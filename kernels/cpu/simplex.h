@@ -24,8 +24,8 @@ typedef struct {
     Tile in;
 } Product;
 
-/* The rows whose sums fit in the registers beside one column of the input. */
-enum { BLOCK_ROWS = (VECTOR_REGISTERS - 2) / VARIABLES - 1 };
+/* The rows whose sums and matrix entries fit in the registers beside one value of the input. */
+enum { BLOCK_ROWS = (VECTOR_REGISTERS - 1) / (VARIABLES + 1) };
 
 KERNEL_FUNCTION void block_add_product(const Product *product, int layer, int first_row, int rows,
                                        real sums[BLOCK_ROWS][VARIABLES], Prefetcher *ahead)
@@ -36,12 +36,12 @@ KERNEL_FUNCTION void block_add_product(const Product *product, int layer, int fi
     for (int column = 0; column < product->columns; column++) {
         if (column % 2 == 0)
             prefetch_step(ahead);
-        EACH (r, rows) {
-            const real entry = real_splat(matrix[r * product->columns + column]);
-            EACH (v, VARIABLES)
+        EACH (v, VARIABLES)
+            EACH (r, rows) {
+                const real entry = real_splat(matrix[r * product->columns + column]);
                 sums[r][v] =
                     real_fma(product->sign < 0 ? -entry : entry, AT(in, column, v), sums[r][v]);
-        }
+            }
     }
 }
 
