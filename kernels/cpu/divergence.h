@@ -11,7 +11,7 @@
 enum {
     SLABS = LINE_AXES == 3 ? LINE_POINTS : 1,
     SLAB_POINTS = POINTS / SLABS,
-    SLAB_AXES = SLABS > 1 ? 2 : LINE_AXES
+    SLAB_AXES = LINE_AXES - (SLABS > 1)
 };
 
 /* Where a slab's flux goes: over its gradient, or, if there is none, where the first slab's was. */

@@ -3,7 +3,7 @@
 
 #include <stddef.h>
 
-/* One rank's share in bytes of the node's memory or of the job's, or its ulimit if that is lower. */
+/* One rank's share in bytes of the node's memory or the job's, or its ulimit if that is lower. */
 size_t memory_per_rank(int ranks_on_node);
 
 /* The lowest limit on this process's control groups and those above them, which is how Slurm's
